@@ -1,0 +1,1 @@
+"""graphmir: a miRNA knowledge platform on Neo4j."""

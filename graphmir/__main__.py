@@ -1,0 +1,5 @@
+"""`python -m graphmir`."""
+
+from graphmir.cli import main
+
+main()

@@ -1,0 +1,30 @@
+"""The one way that folds, permutations and cohorts are spread over cores or a cluster."""
+
+from collections.abc import Callable, Sequence
+from typing import Literal, TypeVar
+
+from joblib import Parallel, delayed
+
+from graphmir.model.progress import progress
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+def parallel_map(
+    work: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    label: str,
+    prefer: Literal["threads", "processes"] = "threads",
+) -> list[Result]:
+    """Apply `work` to each task through joblib's active backend, in order, with progress.
+
+    `work` must pickle and take its randomness from the task, so that every backend gives one result.
+    """
+    results = []
+    with progress(label, len(tasks)) as advance:
+        pool = Parallel(n_jobs=-1, prefer=prefer, return_as="generator")
+        for result in pool(delayed(work)(task) for task in tasks):
+            results.append(result)
+            advance(1)
+    return results

@@ -1,0 +1,1 @@
+"""One module a group of commands. Each registers itself on `graphmir.cli.app.app`."""

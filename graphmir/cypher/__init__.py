@@ -1,0 +1,1 @@
+"""The Cypher that graphmir ships."""

@@ -1,0 +1,1 @@
+"""The connection, the managed server, the bulk writer and the pulls."""

@@ -1,0 +1,1 @@
+"""Files to tables, and names to the nodes they mean. No database."""

@@ -1,0 +1,1 @@
+"""The tables that everything else passes around, and the errors."""

@@ -1,0 +1,1 @@
+"""Tables to figures and self-contained pages."""

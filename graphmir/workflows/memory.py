@@ -1,0 +1,91 @@
+"""The store behind `--no-db`: the same tables as the graph, for the life of the process."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from threading import RLock
+
+import pandas as pd
+
+from graphmir.model.cohort import Cohort
+from graphmir.model.dataset import Dataset
+from graphmir.model.results import Run, RunRecord
+from graphmir.model.source import Source, SourceRecord
+from graphmir.model.store import Change
+
+
+class MemoryStore:
+    """A `Store` without a database. It may start from a `dataset` that the caller built."""
+
+    def __init__(self, dataset: Dataset | None = None) -> None:
+        self._lock = RLock()
+        self._revision = 0
+        self._given = [dataset] if dataset else []
+        self._sources: dict[str, Source] = {}
+        self._records: dict[str, SourceRecord] = {}
+        self._skipped: dict[str, pd.DataFrame] = {}
+        self._parts: dict[str, Dataset] = {}
+        self._digests: dict[str, str] = {}
+        self._runs: dict[str, tuple[Run, RunRecord]] = {}
+        self._merged: Dataset | None = None
+
+    @property
+    def dataset(self) -> Dataset:
+        """Everything that is loaded."""
+        if self._merged is None:
+            self._merged = Dataset.merge([*self._given, *(self._parts[name] for name in sorted(self._parts))])
+        return self._merged
+
+    def revision(self) -> int:
+        return self._revision
+
+    def sources(self) -> dict[str, SourceRecord]:
+        return dict(sorted(self._records.items()))
+
+    def source(self, name: str) -> Source:
+        return self._sources[name]
+
+    def skipped(self, name: str) -> pd.DataFrame:
+        return self._skipped[name]
+
+    def digests(self) -> dict[str, str]:
+        return dict(self._digests)
+
+    def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        table = getattr(self.dataset, name)
+        return table[list(columns or table.columns)]
+
+    def cohort_names(self) -> list[str]:
+        return list(self.dataset.cohorts)
+
+    def cohort(self, name: str) -> Cohort:
+        return self.dataset.cohorts[name]
+
+    def runs(self) -> dict[str, RunRecord]:
+        return {name: self._runs[name][1] for name in sorted(self._runs)}
+
+    def run(self, name: str) -> Run:
+        return self._runs[name][0]
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        with self._lock:
+            yield
+
+    def apply(self, change: Change) -> None:
+        for held in (self._sources, self._records, self._skipped, self._parts, self._digests):
+            for name in change.removed:
+                held.pop(name, None)
+        self._sources |= {source.name: source for source in change.added}
+        self._records |= {record.name: record for record in change.records}
+        self._skipped |= change.skipped
+        self._parts |= change.parts
+        self._digests |= change.digests
+        self._merged = None
+        self._revision += 1
+
+    def add_run(self, run: Run, record: RunRecord, sources: Sequence[str]) -> None:
+        self._runs[run.name] = replace(run, edges={}), record
+
+    def drop_run(self, name: str) -> None:
+        del self._runs[name]
