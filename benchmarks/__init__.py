@@ -1,0 +1,1 @@
+"""graphmir against its peers. `python -m benchmarks` prints one table of ratios."""
