@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 NORMAL = "normal"
 TUMOUR = "tumour"
 GENE_ASSAYS = ("mrna", "lncrna")
+ASSAY_NAMES = {"mirna": "miRNA", "mrna": "mRNA", "lncrna": "lncRNA"}
 
 # Properties that graphmir itself puts on a `Sample`, so a sample sheet's column cannot take these names.
 RESERVED_SAMPLE_COLUMNS = ("name", "cohort", "significant")
