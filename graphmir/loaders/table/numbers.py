@@ -1,0 +1,107 @@
+"""Text to numbers, as R, pandas and spreadsheets in any locale write them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from graphmir.loaders.table.grid import mask
+from graphmir.model.errors import InputError
+
+MISSING = [
+    "",
+    "NA",
+    "N/A",
+    "NaN",
+    "NULL",
+    "None",
+    "#N/A",
+    "<NA>",
+    "-",
+    ".",
+    "na",
+    "n/a",
+    "nan",
+    "null",
+    "none",
+]
+
+_EXPONENT = r"([eE][+-]?\d+)?$"
+_WRITTEN_WITH = {
+    ".": r"^[+-]?((\d+|[1-9]\d{0,2}([, ]\d{3})+)(\.\d*)?|\.\d+)" + _EXPONENT,
+    ",": r"^[+-]?((\d+|[1-9]\d{0,2}([. ]\d{3})+)(,\d+)?|,\d+)" + _EXPONENT,
+}
+
+
+def is_missing(cells: Any) -> NDArray[np.bool_]:
+    """Which texts are null, empty or a spelling of NA."""
+    return mask(pc.is_in(pc.ascii_lower(_array(cells)), pa.array(MISSING)))
+
+
+def is_number(cells: Any) -> NDArray[np.bool_]:
+    """Which texts are a number, with either decimal mark."""
+    return np.logical_or(*_readings(_array(cells)))
+
+
+def decimal_mark(cells: Any) -> str | None:
+    """The mark that most of the telling numbers use: 0,5 and 1,234.5 tell, while 1,234 and 12 do not."""
+    point, comma = _readings(_array(cells))
+    lead = int(point.sum()) - int(comma.sum())
+    return None if lead == 0 else "." if lead > 0 else ","
+
+
+def to_numbers(cells: Any, place: Callable[[int], str], mark: str | None = None) -> NDArray[np.float64]:
+    """Texts as finite numbers, NaN where missing. `place(i)` names the file, line and column of cell `i`.
+
+    `mark` is the decimal mark, if other cells of the file have shown it.
+    """
+    cells = _array(cells)
+    present = pc.if_else(is_missing(cells), None, cells)
+    try:
+        values = present.cast(pa.float64()) if mark != "," else _respelt(present, place, mark)
+    except pa.ArrowInvalid:
+        values = _respelt(present, place, mark or decimal_mark(cells))
+    numbers = values.to_numpy(zero_copy_only=False, writable=True)
+    check_finite(numbers, place)
+    return numbers
+
+
+def check_finite(numbers: NDArray[Any], place: Callable[[int], str]) -> None:
+    """Refuse an infinite value."""
+    if (infinite := np.isinf(numbers)).any():
+        raise InputError(
+            f"{place(int(infinite.argmax()))}: the value is infinite or too large. If it is the logarithm of 0, "
+            "add 1 before taking logarithms; else correct it or leave the cell empty."
+        )
+
+
+def _respelt(present: pa.Array, place: Callable[[int], str], mark: str | None) -> pa.Array:
+    text = present.fill_null("0")
+    wrong = ~_readings(_array(text))[mark == ","]
+    if wrong.any():
+        at = int(wrong.argmax())
+        raise InputError(
+            f"{place(at)}: {text[at].as_py()[:60]!r} is not a number. Correct it or leave the cell empty."
+        )
+    if mark is None and (commas := mask(pc.match_substring(text, ","))).any():
+        at = int(commas.argmax())
+        raise InputError(
+            f"{place(at)}: in {text[at].as_py()!r} the comma may mark decimals or thousands. "
+            "Save the numbers with a decimal point and no thousands separator."
+        )
+    for old, new in (("−", "-"), (" ", ""), ("." if mark == "," else ",", ""), (",", ".")):
+        present = pc.replace_substring(present, old, new)
+    return present.cast(pa.float64())
+
+
+def _readings(cells: pa.Array) -> list[NDArray[np.bool_]]:
+    signed = pc.replace_substring(cells, "−", "-")
+    return [mask(pc.match_substring_regex(signed, pattern)) for pattern in _WRITTEN_WITH.values()]
+
+
+def _array(cells: Any) -> pa.Array:
+    array = cells if isinstance(cells, pa.Array) else pa.array(cells, pa.string(), from_pandas=True)
+    return (array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array).fill_null("")

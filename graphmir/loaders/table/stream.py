@@ -1,0 +1,123 @@
+"""A file as decompressed bytes, or as text, within the limits."""
+
+import bz2
+import io
+import lzma
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import pyarrow as pa
+import webencodings
+from isal import igzip, isal_zlib
+
+from graphmir.loaders import limits
+from graphmir.model.errors import InputError
+
+ZIP = b"PK\x03\x04"
+_CHUNK = 1 << 20
+_DAMAGE = (OSError, EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+@contextmanager
+def open_stream(path: Path) -> Iterator[io.BufferedReader]:
+    """The file's bytes, out of gzip, bzip2, xz, Zstandard or a zip of one file, whatever its name says."""
+    with ExitStack() as stack:
+        with reporting_damage(path):
+            stream = stack.enter_context(path.open("rb"))
+            start = stream.peek(8)
+            for magic, decompress in _DECOMPRESSORS.items():
+                if start.startswith(magic):
+                    stream = stack.enter_context(decompress(stream))
+        yield io.BufferedReader(_Limited(stream, path), _CHUNK)
+
+
+@contextmanager
+def reporting_damage(path: Path, *others: type[BaseException]) -> Iterator[None]:
+    """Turn a library's failure to read `path` into a message."""
+    try:
+        yield
+    except (*_DAMAGE, *others) as error:
+        if reason := getattr(error, "strerror", None):
+            raise InputError(f"{path}: cannot be read: {reason}.") from error
+        raise InputError(
+            f"{path.name}: the file is damaged or cut off ({error}). Download or save it again."
+        ) from error
+
+
+def text_chunks(path: Path) -> Iterator[tuple[int, bytes]]:
+    """Runs of whole lines in UTF-8, each line ending in LF, with the number of each run's first line."""
+    line, rest = 1, b""
+    for chunk in _utf8(path):
+        data = rest + chunk
+        # A chunk is shorter than the limit, so only the line that it continues can be too long.
+        limits.LINE_BYTES.check(data.find(b"\n") % (len(data) + 1), f"{path.name}, line {line}")
+        if b"\0" in chunk:
+            at = line + data.count(b"\n", 0, data.index(b"\0"))
+            raise InputError(f"{path.name}, line {at}: this is binary data, not text. Save it as UTF-8 text.")
+        whole = data.rfind(b"\n") + 1
+        if whole:
+            yield line, data[:whole]
+            line += data.count(b"\n")
+            limits.LINES.check(line - 1, path.name)
+        rest = data[whole:]
+    if rest:
+        yield line, rest + b"\n"
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Each line's number and its text, without the line end."""
+    for first, chunk in text_chunks(path):
+        yield from enumerate(chunk[:-1].decode().split("\n"), first)
+
+
+def _utf8(path: Path) -> Iterator[bytes]:
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    with open_stream(path) as stream:
+        texts, _ = webencodings.iter_decode(iter(lambda: stream.read(_CHUNK), b""), "utf-8")
+        for text in texts:
+            yield line_ends.decode(text).encode()
+    yield line_ends.decode("", final=True).encode()
+
+
+def _only_member(stream: IO[bytes]) -> IO[bytes]:
+    archive, name = zipfile.ZipFile(stream), Path(stream.name).name
+    members = [m for m in archive.infolist() if not m.is_dir() and not m.filename.startswith("__MACOSX/")]
+    if len(members) != 1:
+        raise InputError(
+            f"{name}: a workbook or an archive of {len(members)} files, where one text file is needed. "
+            "Unpack it, or save it as text."
+        )
+    try:
+        return archive.open(members[0])
+    except RuntimeError as error:
+        raise InputError(f"{name}: the archive is encrypted or of a rare kind. Unpack it first.") from error
+
+
+_DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
+    b"\x1f\x8b": igzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+    b"\x28\xb5\x2f\xfd": lambda stream: pa.input_stream(stream, compression="zstd"),
+    ZIP: _only_member,
+}
+
+
+class _Limited(io.RawIOBase):
+    """Counts what is read, and reports damage where it shows: in the middle of someone's parser."""
+
+    def __init__(self, stream: io.BufferedReader, path: Path) -> None:
+        self._stream, self._path, self._size = stream, path, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with reporting_damage(self._path):
+            count = self._stream.readinto(buffer)
+        self._size += count
+        limits.FILE_BYTES.check(self._size, self._path.name)
+        return count
