@@ -1,0 +1,1 @@
+"""How well a method ranks held-out pairs: splits, metrics and their intervals."""
