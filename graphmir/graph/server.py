@@ -39,6 +39,8 @@ class ManagedServer:
 
     def __init__(self, workspace: str | Path) -> None:
         self.home = Path(workspace).resolve() / "neo4j"
+        self.data = self.home / "data"
+        self.replaced_data = self.home / "data-before-restore"
         self.password_file = self.home / "password"
         self.log_file = self.home / "logs" / "console.log"
         self._state_file = self.home / "server.json"
@@ -95,12 +97,38 @@ class ManagedServer:
         with self._lock:
             yield
 
+    def install(self) -> None:
+        """Lay out the folder, with Browser and a password. What is there already is kept."""
+        self.home.chmod(0o700)
+        for folder in ("conf", "import", "logs"):
+            (self.home / folder).mkdir(exist_ok=True)
+        self.programs.unpack_browser()
+        if not self.data.exists() and self.replaced_data.exists():
+            # A restore was killed between moving the old graph out and the new one in.
+            self.replaced_data.rename(self.data)
+        if not (self.data / "dbms" / "auth.ini").exists():
+            self.password_file.touch(mode=0o600)
+            self.password_file.write_text(secrets.token_hex(12))
+            # The @ makes the tool read the file, which keeps the password out of the process list.
+            failure = "Neo4j's password could not be set: {cause}."
+            self.programs.admin("dbms", "set-initial-password", "@password", failure=failure)
+        if not self.guide_folder.exists():
+            self.guide_folder.mkdir(parents=True)
+            (self.guide_folder / "style.grass").write_text("node { caption: '{name}'; }")
+            invitation = "<p>Run <code>graphmir browser</code> for a guide to this graph.</p>"
+            (self.guide_folder / "guide.html").write_text(invitation)
+
     @cached_property
     def programs(self) -> "Neo4jPrograms":
         """Java and Neo4j's jars, checked and downloaded if need be."""
         from graphmir.graph.java import Neo4jPrograms
 
         return Neo4jPrograms(self.home)
+
+    @property
+    def has_graph(self) -> bool:
+        """Whether a server has ever run here."""
+        return (self.data / "databases" / "neo4j").exists() or self.replaced_data.exists()
 
     @property
     def guide_folder(self) -> Path:
@@ -171,7 +199,7 @@ class ManagedServer:
         return address
 
     def _launch(self, heap: int | None, preferred_ports: tuple[int, int]) -> psutil.Process:
-        self._install()
+        self.install()
         bolt_port, http_port = free_ports(*preferred_ports)
         state = self._remember(bolt_port=bolt_port, http_port=http_port, running_heap=heap)
         guide_path = self.guide_folder.relative_to(self.home / "web").as_posix()
@@ -184,23 +212,6 @@ class ManagedServer:
         # Without a waiting parent, a stopped server would linger as a zombie for as long as we run.
         Thread(target=child.wait, daemon=True).start()
         return process
-
-    def _install(self) -> None:
-        self.home.chmod(0o700)
-        for folder in ("conf", "import", "logs"):
-            (self.home / folder).mkdir(exist_ok=True)
-        self.programs.unpack_browser()
-        if not (self.home / "data" / "databases" / "system").exists():
-            self.password_file.touch(mode=0o600)
-            self.password_file.write_text(secrets.token_hex(12))
-            # The @ makes the tool read the file, which keeps the password out of the process list.
-            failure = "Neo4j's password could not be set: {cause}."
-            self.programs.admin("dbms", "set-initial-password", "@password", failure=failure)
-        if not self.guide_folder.exists():
-            self.guide_folder.mkdir(parents=True)
-            (self.guide_folder / "style.grass").write_text("node { caption: '{name}'; }")
-            invitation = "<p>Run <code>graphmir browser</code> for a guide to this graph.</p>"
-            (self.guide_folder / "guide.html").write_text(invitation)
 
     def _await_answer(self, process: psutil.Process) -> Address:
         from graphmir.graph.java import failure_cause
