@@ -51,6 +51,7 @@ def restored(server: ManagedServer, file: Path) -> Iterator[None]:
             server.data.rename(server.replaced_data)
             try:
                 (staging / "data").rename(server.data)
+                server.start()
                 yield
             except BaseException:
                 server.stop()

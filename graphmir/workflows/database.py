@@ -59,10 +59,9 @@ def db_restore(session: Session, file: str | Path, force: bool = False) -> None:
     if server.has_graph and not force:
         _refuse_unless_empty(session)
     session.close()
-    with progress("Restoring"), restored(server, file):
+    with progress("Restoring"), restored(server, file), Session(session.folder) as check:
         # Opening the store refuses a graph of a newer format, or one that is not graphmir's.
-        with Session(session.folder) as check:
-            sources, runs = check.store.sources(), check.store.runs()
+        sources, runs = check.store.sources(), check.store.runs()
     log.info("Restored %s: %d sources and %d results.", file, len(sources), len(runs))
 
 
