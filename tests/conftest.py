@@ -87,6 +87,23 @@ def memory(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def real(data, tmp_path_factory):
+    """A session with no database and the real inputs of `examples/papers.toml`. Never load into it."""
+    from graphmir.workflows.load import load, load_cohort
+
+    session = Session(tmp_path_factory.mktemp("real"), store=MemoryStore(), figures=False)
+    load(session, "mirbase", *(data / "mirbase").iterdir())
+    load(session, "mesh", data / "mesh/desc2024_rebuilt.xml.gz")
+    load(session, "genes", data / "genes/ensembl_symbol_biotype.tsv.gz")
+    load(session, "associations", data / "associations/hmdd_v2.txt.gz", name="hmdd")
+    targets = ("mirtarbase7_human.tsv.gz", "mirna_lncrna_gdcrnatools.tsv.gz")
+    load(session, "targets", *(data / "targets" / name for name in targets))
+    matrices = {"mirna": "mirna_mature_counts", "mrna": "mrna_log2", "lncrna": "lncrna_log2"}
+    load_cohort(session, "BRCA", **{k: data / f"cohorts/BRCA72/{v}.tsv.gz" for k, v in matrices.items()})
+    return session
+
+
+@pytest.fixture(scope="session")
 def cli():
     """Run `graphmir ARGS...` in this process. The exit code must be 0, or not 0 with `fails=True`."""
     from graphmir.cli import app

@@ -1,6 +1,7 @@
 """The columns of each table that the graph holds, and the one way they are cast and sorted."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -20,6 +21,11 @@ class Schema:
     kind: str
     key: tuple[str, ...]
     columns: dict[str, Any]
+
+    def only(self, columns: Sequence[str] | None) -> "Schema":
+        """This schema cut down to `columns` and the key."""
+        wanted = {*self.key, *(columns or self.columns)}
+        return replace(self, columns={name: kind for name, kind in self.columns.items() if name in wanted})
 
     def cast(self, frame: pd.DataFrame | None = None) -> pd.DataFrame:
         """Give `frame` these columns and types, sorted by key. Absent values are null, absent lists empty."""

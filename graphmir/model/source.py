@@ -12,9 +12,14 @@ import pandas as pd
 from graphmir.model.dataset import Dataset
 from graphmir.model.version import __version__
 
-# Sources of these kinds say what names mean, so a change to one resolves every source again.
+# Sources of these kinds say what names mean, so a change to one resolves the kinds beside it again.
 # Associations are among them because a file's own MeSH column also names other files' diseases.
-NAMING_KINDS = ("mirbase", "mesh", "genes", "associations")
+NAMING_KINDS = {
+    "mirbase": ("mirbase", "associations", "similarity", "targets", "cohort", "networks"),
+    "mesh": ("mesh", "associations", "similarity"),
+    "genes": ("genes", "genesets", "targets", "cohort", "networks"),
+    "associations": ("associations", "similarity"),
+}
 REFERENCE_KINDS = ("mirbase", "mesh", "genes")
 COHORT_KINDS = ("cohort", "networks")
 

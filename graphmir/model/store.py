@@ -1,9 +1,8 @@
 """What the workflows need from the place where data is kept: Neo4j, or memory for `--no-db`."""
 
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 import pandas as pd
 
@@ -15,13 +14,18 @@ from graphmir.model.source import Source, SourceRecord
 # The merged miRBase, MeSH and gene references are one part of the graph. No source can have this name.
 REFERENCES = ""
 
+# For each part, the digest of each of its tables.
+Digests = dict[str, dict[str, str]]
+
+Result = TypeVar("Result")
+
 
 @dataclass(frozen=True, eq=False)
 class Change:
     """One load or unload.
 
     `parts` holds what each source (or `REFERENCES`) now puts in the graph, where that differs from
-    before, and `digests` identifies each part. `statistics` has each changed cohort's fold changes.
+    before, and `digests` covers every part. `statistics` has each changed cohort's fold changes.
     """
 
     added: list[Source] = field(default_factory=list)
@@ -29,12 +33,12 @@ class Change:
     records: list[SourceRecord] = field(default_factory=list)
     skipped: dict[str, pd.DataFrame] = field(default_factory=dict)
     parts: dict[str, Dataset] = field(default_factory=dict)
-    digests: dict[str, str] = field(default_factory=dict)
+    digests: Digests = field(default_factory=dict)
     statistics: dict[str, pd.DataFrame] = field(default_factory=dict)
 
 
 class Store(Protocol):
-    """Reads see the last finished write, or inside `writing` that write's own changes."""
+    """Reads see the last finished write, or inside `write` that write's own changes."""
 
     def revision(self) -> int:
         """A number that rises with every load and unload."""
@@ -48,8 +52,8 @@ class Store(Protocol):
     def skipped(self, name: str) -> pd.DataFrame:
         """The rows of a loaded source that were not kept."""
 
-    def digests(self) -> dict[str, str]:
-        """The digest of each part."""
+    def digests(self) -> Digests:
+        """What identifies each part's tables."""
 
     def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
         """A table of the dataset, or some of its columns."""
@@ -66,8 +70,11 @@ class Store(Protocol):
     def run(self, name: str) -> Run:
         """A stored run, with its tables and pictures but not its edges."""
 
-    def writing(self) -> AbstractContextManager[None]:
-        """Hold the write lock. The three methods below take effect together when it ends, or not at all."""
+    def write(self, work: Callable[[], Result]) -> Result:
+        """Run `work`, perhaps more than once, under the write lock.
+
+        Its calls of the three methods below take effect together when it returns, or not at all.
+        """
 
     def apply(self, change: Change) -> None:
         """Load and unload sources."""

@@ -1,7 +1,6 @@
 """The store behind `--no-db`: the same tables as the graph, for the life of the process."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from threading import RLock
 
@@ -11,7 +10,7 @@ from graphmir.model.cohort import Cohort
 from graphmir.model.dataset import Dataset
 from graphmir.model.results import Run, RunRecord
 from graphmir.model.source import Source, SourceRecord
-from graphmir.model.store import Change
+from graphmir.model.store import Change, Digests, Result
 
 
 class MemoryStore:
@@ -25,7 +24,7 @@ class MemoryStore:
         self._records: dict[str, SourceRecord] = {}
         self._skipped: dict[str, pd.DataFrame] = {}
         self._parts: dict[str, Dataset] = {}
-        self._digests: dict[str, str] = {}
+        self._digests: Digests = {}
         self._runs: dict[str, tuple[Run, RunRecord]] = {}
         self._merged: Dataset | None = None
 
@@ -48,7 +47,7 @@ class MemoryStore:
     def skipped(self, name: str) -> pd.DataFrame:
         return self._skipped[name]
 
-    def digests(self) -> dict[str, str]:
+    def digests(self) -> Digests:
         return dict(self._digests)
 
     def table(self, name: str, columns: Sequence[str] | None = None) -> pd.DataFrame:
@@ -67,20 +66,19 @@ class MemoryStore:
     def run(self, name: str) -> Run:
         return self._runs[name][0]
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
+    def write(self, work: Callable[[], Result]) -> Result:
         with self._lock:
-            yield
+            return work()
 
     def apply(self, change: Change) -> None:
-        for held in (self._sources, self._records, self._skipped, self._parts, self._digests):
+        for held in (self._sources, self._records, self._skipped, self._parts):
             for name in change.removed:
                 held.pop(name, None)
         self._sources |= {source.name: source for source in change.added}
         self._records |= {record.name: record for record in change.records}
         self._skipped |= change.skipped
         self._parts |= change.parts
-        self._digests |= change.digests
+        self._digests = change.digests
         self._merged = None
         self._revision += 1
 

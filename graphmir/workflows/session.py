@@ -103,14 +103,17 @@ class Session:
         now = datetime.now(UTC).isoformat()
         needs = sorted(inputs.needs - {f"run:{run.name}"})
         record = RunRecord(run.name, run.command, run.parameters, run.findings, needs, __version__, now)
-        with self.store.writing():
+
+        def replace() -> list[RunRecord]:
             inputs.check()
             outdated = self.drop_runs({f"run:{run.name}"})
             if run.name in self.store.runs():
                 self.store.drop_run(run.name)
             used = [name for name, source in self.store.sources().items() if need_of(source) in needs]
             self.store.add_run(run, record, used)
-        self.announce_dropped(outdated)
+            return outdated
+
+        self.announce_dropped(self.store.write(replace))
         self.write_pictures(run.name, run.pictures)
 
     def drop_runs(self, changed: set[str]) -> list["RunRecord"]:

@@ -1,0 +1,130 @@
+"""`load` and `unload`."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphmir.cli.app import EXISTING, app, command, hint
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from graphmir.workflows.session import Session
+
+_files = click.argument("files", nargs=-1, required=True, type=EXISTING)
+_name = click.option("--name", help="The source's name. Loading a name again replaces it.")
+_names = click.option("--names", type=EXISTING, help="A table of names as typed, and the names meant.")
+_columns = click.option("--columns", help="Which column is which, by number or header: mirna=2,disease=3.")
+_species = click.option("--species", help="miRBase's prefix, such as mmu. [default: hsa]")
+_dry_run = click.option("--dry-run", is_flag=True, help="Show what would happen, and change nothing.")
+_samples_help = "A sheet with the columns sample and tissue, and optionally patient, batch and any others."
+
+# For each kind: what it loads, an example, its own options, and the next step.
+_KINDS = {
+    "mirbase": (
+        "miRBase: names, aliases, loci, sequences and families.",
+        "hsa.gff3 aliases.txt mature.fa miFam.dat miRNA.dead",
+        [_species],
+        "graphmir load mesh FILE",
+    ),
+    "mesh": (
+        "MeSH diseases, from descriptor XML, ASCII or tree files.",
+        "desc2024.xml",
+        [],
+        "graphmir load associations FILE",
+    ),
+    "genes": (
+        "Gene symbols, ids and biotypes, from a table, probe map, GTF or HGNC.",
+        "gencode.v36.annotation.gtf.gz",
+        [_columns],
+        "graphmir load targets FILE",
+    ),
+    "genesets": ("Gene sets in GMT format.", "ReactomePathways.gmt", [], "graphmir enrich COHORT"),
+    "associations": (
+        "Known miRNA-disease pairs, from HMDD and its kin or any table.",
+        "alldata.xlsx --name hmdd",
+        [_columns, _names, _species],
+        'graphmir predict --disease "lung cancer"',
+    ),
+    "similarity": (
+        "Your own miRNA or disease similarity matrix, in place of the computed one.",
+        "misim.csv",
+        [_columns, _names, _species],
+        "graphmir predict",
+    ),
+    "targets": (
+        "miRNA targets, from miRTarBase and its kin or any table.",
+        "hsa_MTI.xlsx --name mirtarbase",
+        [_columns, _names, _species],
+        "graphmir load cohort NAME --mirna FILE --mrna FILE",
+    ),
+}
+
+
+@app.group("load", epilog="\b\nExample:\n  graphmir load associations alldata.xlsx --name hmdd")
+def load_group() -> None:
+    """Put files into the graph, and account for every row."""
+
+
+def _add_kind(kind: str, text: str, example: str, options: list[Any], next_step: str) -> None:
+    def run(session: "Session", files: tuple[Path, ...], **options: Any) -> "DataFrame":
+        from graphmir.workflows.load import load
+
+        hint(next_step)
+        return load(session, kind, *files, **options)
+
+    run.__doc__ = text
+    for option in (_dry_run, *options, _name, _files):
+        run = option(run)
+    command(f"graphmir load {kind} {example}", group=load_group, name=kind)(run)
+
+
+for _kind, _facts in _KINDS.items():
+    _add_kind(_kind, *_facts)
+
+
+@command("graphmir load cohort BRCA --mirna mirna.tsv --mrna mrna.tsv", group=load_group, figures=True)
+@click.argument("name")
+@click.option("--mirna", type=EXISTING, multiple=True, required=True, help="miRNA expression.")
+@click.option("--mrna", type=EXISTING, multiple=True, help="mRNA expression.")
+@click.option("--lncrna", type=EXISTING, multiple=True, help="lncRNA expression.")
+@click.option("--samples", type=EXISTING, multiple=True, help=_samples_help)
+@click.option("--probes", type=EXISTING, multiple=True, help="A map from an array's probes to genes.")
+@click.option("--scale", help="counts, per-million or log2; or one for each: mirna=counts,mrna=log2.")
+@_columns
+@_species
+@_dry_run
+def cohort(session: "Session", name: str, **options: Any) -> "DataFrame":
+    """A cohort's expression in tumours and normals: matrices, or GDC download folders."""
+    from graphmir.workflows.load import load_cohort
+
+    hint(f"graphmir networks {shlex.quote(name)}")
+    return load_cohort(session, name, **options)
+
+
+@command("graphmir load networks LAB ssn_*.txt --normals 72", group=load_group)
+@click.argument("cohort")
+@_files
+@click.option("--normals", type=click.IntRange(3), help="The size of their reference, to recover Z.")
+@click.option("--samples", type=EXISTING, help=_samples_help)
+@_columns
+@_species
+@_dry_run
+def networks(session: "Session", cohort: str, files: tuple[Path, ...], **options: Any) -> "DataFrame":
+    """Sample networks computed elsewhere: one file a sample, or one long table."""
+    from graphmir.workflows.load import load_networks
+
+    hint(f"graphmir networks {shlex.quote(cohort)}")
+    return load_networks(session, cohort, *files, **options)
+
+
+@command("graphmir unload hmdd", table=False)
+@click.argument("names", nargs=-1, required=True)
+def unload(session: "Session", names: tuple[str, ...]) -> None:
+    """Remove sources or cohorts, and the results computed from them."""
+    from graphmir.workflows.load import unload
+
+    hint("graphmir status")
+    unload(session, *names)

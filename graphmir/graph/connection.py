@@ -1,0 +1,148 @@
+"""The connection to Neo4j: where it is, how work is retried, and what its errors mean."""
+
+import os
+import random
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from graphmir.graph.address import Address
+from graphmir.graph.marker import check_marker
+from graphmir.model.errors import DatabaseError, DatabaseUnavailableError
+
+Result = TypeVar("Result")
+
+_RETRY_SECONDS = 30
+MORE_HEAP = (
+    "Give it more with `graphmir db start --heap SIZE`, or on your own server `server.memory.heap.max_size`."
+)
+
+
+def _wants_heap(error: Exception) -> bool:
+    code = getattr(error, "code", None) or ""
+    return "OutOfMemory" in code or "MemoryLimit" in code
+
+
+@contextmanager
+def translated_errors() -> Iterator[None]:
+    """Turn the driver's errors into graphmir's."""
+    try:
+        yield
+    except exceptions.AuthError as error:
+        raise DatabaseError(
+            "Neo4j refused the user name or password. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+        ) from error
+    except exceptions.IncompleteCommit as error:
+        raise DatabaseError(
+            "The connection to Neo4j broke during the commit. The graph is wholly as it was, or wholly "
+            "changed: `graphmir status` shows which. It is safe to run the command again."
+        ) from error
+    except (exceptions.ServiceUnavailable, exceptions.SessionExpired) as error:
+        raise DatabaseUnavailableError(
+            f"Neo4j does not answer, and nothing was changed. {str(error).splitlines()[0]}"
+        ) from error
+    except exceptions.Neo4jError as error:
+        if _wants_heap(error):
+            raise DatabaseError(f"Neo4j ran out of heap, and nothing was changed. {MORE_HEAP}") from error
+        raise DatabaseError(f"Neo4j says: {error.message}") from error
+    except exceptions.DriverError as error:
+        raise DatabaseError(f"Cannot use Neo4j: {error}") from error
+
+
+class Connection:
+    """One driver on one database."""
+
+    def __init__(self, address: Address) -> None:
+        self.address = address
+        self.database = address.database
+        with translated_errors():
+            self.driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=(address.username, address.password) if address.password else None,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+                connection_timeout=10,
+                fetch_size=-1,
+            )
+        self._reached = False
+
+    def close(self) -> None:
+        self.driver.close()
+
+    def read(self, cypher: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """Run one statement that cannot write."""
+        return self.transact(lambda transaction: list(transaction.run(cypher, parameters)), write=False)
+
+    def transact(self, work: Callable[[neo4j.Transaction], Result], *, write: bool) -> Result:
+        """Run `work` in one transaction, again if it fails in a way that the driver calls retryable.
+
+        The driver's own `execute_write` is not used because it also retries for want of heap.
+        """
+        deadline, pause = None, 0.2
+        with translated_errors():
+            while True:
+                try:
+                    return self._attempt(work, write)
+                except (exceptions.Neo4jError, exceptions.DriverError) as error:
+                    deadline = deadline or time.monotonic() + _RETRY_SECONDS
+                    if not self._worth_retrying(error) or time.monotonic() > deadline:
+                        raise
+                time.sleep(pause * random.uniform(0.8, 1.2))
+                pause *= 2
+
+    def _attempt(self, work: Callable[[neo4j.Transaction], Result], write: bool) -> Result:
+        with self.driver.session(
+            database=self.database,
+            default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+            # Shared bookmarks make a cluster's followers show us our own writes.
+            bookmark_manager=self.driver.execute_query_bookmark_manager,
+        ) as session:
+            transaction = session.begin_transaction()
+            self._reached = True
+            result = work(transaction)
+            transaction.commit()
+            return result
+
+    def _worth_retrying(self, error: exceptions.Neo4jError | exceptions.DriverError) -> bool:
+        # A lost connection is worth another try only where routing can find another member of a
+        # cluster that has answered before.
+        can_reroute = self._reached and self.address.uri.startswith("neo4j")
+        from_server = isinstance(error, exceptions.Neo4jError)
+        return error.is_retryable() and not _wants_heap(error) and (from_server or can_reroute)
+
+
+def external_address() -> Address | None:
+    """The server that the environment names, if it names one."""
+    uri = os.environ.get("NEO4J_URI")
+    if not uri:
+        return None
+    if "@" in uri:
+        raise DatabaseError("NEO4J_URI must not hold a password. Use NEO4J_USERNAME and NEO4J_PASSWORD.")
+    return Address(
+        uri=uri,
+        username=os.environ.get("NEO4J_USERNAME", "neo4j"),
+        password=os.environ.get("NEO4J_PASSWORD", ""),
+        database=os.environ.get("NEO4J_DATABASE", "neo4j"),
+        browser_url=None,
+    )
+
+
+def connect(workspace: Path) -> Connection:
+    """Connect to the server at `NEO4J_URI`, else to the workspace's own, and check that the graph is ours."""
+    address = external_address()
+    if address is None:
+        from graphmir.graph.server import ManagedServer
+
+        address = ManagedServer(workspace).start()
+    connection = Connection(address)
+    try:
+        check_marker(connection.read)
+    except BaseException:
+        connection.close()
+        raise
+    return connection

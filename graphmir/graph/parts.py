@@ -1,0 +1,139 @@
+"""Taking the graph from what its sources gave before a load to what they give after it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import pandas as pd
+
+from graphmir.graph import layout
+from graphmir.graph.blobs import drop_tables, get_tables, put_tables
+from graphmir.graph.layout import Link
+from graphmir.graph.writer import Writer
+from graphmir.model.cohort import Cohort
+from graphmir.model.dataset import Dataset
+from graphmir.model.digest import COHORT, differing
+from graphmir.model.schema import NODE_TABLES, TABLES
+from graphmir.model.store import REFERENCES, Change, Digests
+
+# The stored node tables of all parts, merged: the record of which nodes and properties are graphmir's.
+NODES = "nodes"
+
+
+@dataclass(frozen=True)
+class _Edges:
+    """All the relationships of one type that `source` should have."""
+
+    link: Link
+    source: str
+    rows: pd.DataFrame
+
+
+def write_parts(writer: Writer, change: Change, before: Digests) -> None:
+    """Rewrite the tables whose digests changed. Relationships go first and come back last."""
+    changed = {
+        name: differing(before.get(name, {}), change.digests.get(name, {}))
+        for name in sorted(before.keys() | change.digests.keys())
+    }
+    parts = {name: change.parts.get(name, Dataset()) for name, tables in changed.items() if tables}
+    edges = [
+        one
+        for name, part in parts.items()
+        for table in sorted(changed[name])
+        for one in _edges(name, table, part, change.statistics.get(name))
+    ]
+    old_counts = [writer.count_edges(one.link, "source", one.source) for one in edges]
+    writer.reserve(
+        created=sum(len(one.rows) for one in edges),
+        deleted=sum(old_counts),
+        size=sum(assay.values.nbytes for cohort in _cohorts(parts) for assay in cohort.assays.values()),
+    )
+    for one, count in zip(edges, old_counts, strict=True):
+        if count:
+            writer.delete_edges(one.link, "source", one.source)
+    for table in NODE_TABLES:
+        if any(table in tables for tables in changed.values()):
+            having = [name for name in sorted(change.digests) if table in change.digests[name]]
+            _replace_node_table(writer, table, having, parts)
+    for name, part in parts.items():
+        _replace_part(writer, name, part, COHORT in changed[name])
+    for one in edges:
+        writer.create_edges(one.link, _with_bytes(one.rows), source=one.source)
+
+
+def _cohorts(parts: dict[str, Dataset]) -> list[Cohort]:
+    return [cohort for part in parts.values() for cohort in part.cohorts.values()]
+
+
+def _edges(name: str, table: str, part: Dataset, statistics: pd.DataFrame | None) -> Iterator[_Edges]:
+    if table == COHORT:
+        yield from _cohort_edges(name, part.cohorts.get(name), statistics)
+        return
+    rows = getattr(part, table)
+    # References are merged, so their relationships name a kind of source in place of one source.
+    source = TABLES[table].kind if name == REFERENCES else name
+    if table in layout.TABLE_LINKS:
+        yield _Edges(layout.TABLE_LINKS[table], source, rows.drop(columns="source", errors="ignore"))
+    elif name == REFERENCES:
+        for link in layout.MIRBASE_LINKS.get(table, []):
+            yield _Edges(link, source, rows[link.columns].dropna())
+
+
+def _cohort_edges(name: str, cohort: Cohort | None, statistics: pd.DataFrame | None) -> Iterator[_Edges]:
+    samples = mirnas = genes = pd.DataFrame()
+    if cohort:
+        samples = cohort.samples[["sample"]].assign(cohort=name)
+    if cohort and statistics is not None:
+        rows = pd.concat(
+            statistics[statistics["assay"] == kind].assign(cohort=name, values=list(assay.values))
+            for kind, assay in cohort.assays.items()
+        )
+        mirnas, genes = rows[rows["assay"] == "mirna"], rows[rows["assay"] != "mirna"]
+    yield _Edges(layout.IN_COHORT, name, samples)
+    yield _Edges(layout.MIRNA_EXPRESSED, name, mirnas)
+    yield _Edges(layout.GENE_EXPRESSED, name, genes)
+
+
+def _with_bytes(rows: pd.DataFrame) -> pd.DataFrame:
+    if "values" not in rows:
+        return rows
+    return rows.assign(values=[row.astype("<f4", copy=False).tobytes() for row in rows["values"]])
+
+
+def _replace_node_table(writer: Writer, table: str, having: list[str], parts: dict[str, Dataset]) -> None:
+    def stored(owner: str) -> Dataset:
+        return Dataset((), **get_tables(writer.run, owner, [table]))
+
+    def of(name: str) -> Dataset:
+        return Dataset((), **{table: parts[name].tables[table]}) if name in parts else stored(f"part:{name}")
+
+    old, new = getattr(stored(NODES), table), getattr(Dataset.merge(map(of, having)), table)
+    if new.equals(old):
+        return
+    writer.replace_nodes(layout.NODE_LABELS[table], old, new)
+    if table in layout.GROUP_LABELS:
+        column, label = layout.GROUP_LABELS[table]
+        groups = (pd.DataFrame({"name": nodes[column].dropna().unique()}) for nodes in (old, new))
+        writer.replace_nodes(label, *groups)
+    if len(new):
+        put_tables(writer, NODES, {table: new})
+    else:
+        drop_tables(writer, NODES, [table])
+
+
+def _replace_part(writer: Writer, name: str, part: Dataset, cohort_changed: bool) -> None:
+    """Store the tables of a part that are not relationships, and keep its cohort's nodes in step."""
+    owner = f"part:{name}"
+    tables = {table: rows for table, rows in part.tables.items() if table not in layout.TABLE_LINKS}
+    if cohort := part.cohorts.get(name):
+        tables |= {"cohort": layout.cohort_node(cohort), "samples": cohort.samples}
+        if cohort.networks:
+            tables["networks"] = cohort.networks.edges
+    if cohort_changed:
+        states = get_tables(writer.run, owner, ["cohort", "samples"]), tables
+        nothing = pd.DataFrame()
+        writer.replace_nodes("Cohort", *(state.get("cohort", nothing) for state in states))
+        writer.replace_nodes(
+            "Sample", *(layout.sample_nodes(name, state.get("samples", nothing)) for state in states)
+        )
+    drop_tables(writer, owner)
+    put_tables(writer, owner, tables)

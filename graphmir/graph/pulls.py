@@ -1,0 +1,78 @@
+"""Relationships back into tables and arrays, a few large records at a time."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from graphmir.graph.blobs import Read, get_tables
+from graphmir.graph.layout import TABLE_LINKS
+from graphmir.model.cohort import GENE_ASSAYS, Assay, Cohort, SampleNetworks
+from graphmir.model.schema import FLOAT, TABLES, TEXT
+
+_VALUES_A_PULL = 2**24
+
+
+def pull_links(read: Read, name: str, columns: Sequence[str], sources: Sequence[str]) -> pd.DataFrame:
+    """These columns of a table of relationships, unsorted. Edges that users added are left out.
+
+    Rows that share their first node and their text properties travel as one record with lists.
+    """
+    link, dtypes = TABLE_LINKS[name], TABLES[name].columns
+    (first,), (second,) = link.start.columns, link.end.columns
+    properties = [column for column in columns if column not in link.columns]
+    shared = {first: "a.name"} | {column: f"r.{column}" for column in properties if dtypes[column] == TEXT}
+    # `collect` drops nulls, which would shift every later row.
+    listed = {second: "b.name"} | {
+        column: f"coalesce(r.{column}, {'NaN' if dtypes[column] == FLOAT else '[]'})"
+        for column in properties
+        if column not in shared
+    }
+    returned = [*shared.values(), *(f"collect({value})" for value in listed.values())]
+    records = read(
+        f"MATCH (a:{link.start.label})-[r:{link.type}]->(b) WHERE r.source IN $sources "
+        f"RETURN {', '.join(returned)}",
+        sources=sources,
+    )
+    if not records:
+        return pd.DataFrame()
+    fields = dict(zip([*shared, *listed], zip(*records, strict=True), strict=True))
+    record_of_row = np.repeat(np.arange(len(records)), [len(names) for names in fields[second]])
+    table = {column: pa.array(fields[column], pa.large_string()).take(record_of_row) for column in shared}
+    table |= {column: list(chain.from_iterable(fields[column])) for column in listed}
+    return pd.DataFrame({column: pd.Series(table[column], dtype=dtypes[column]) for column in table})
+
+
+def pull_cohort(read: Read, name: str) -> Cohort:
+    """A cohort, with its expression from the bytes on `EXPRESSED_IN`."""
+    stored = get_tables(read, f"part:{name}", ["cohort", "samples", "networks"])
+    node, samples = stored["cohort"].iloc[0], stored["samples"]
+    if "networks" in stored:
+        normals = int(node["reference_normals"]) if "reference_normals" in node else None
+        return Cohort(name, samples, networks=SampleNetworks(stored["networks"], normals))
+    assays = {
+        assay: _pull_assay(read, name, assay, len(samples), node[f"{assay}_scale"])
+        for assay in ("mirna", *GENE_ASSAYS)
+        if f"{assay}_scale" in node
+    }
+    return Cohort(name, samples, assays)
+
+
+def _pull_assay(read: Read, cohort: str, assay: str, samples: int, scale: str) -> Assay:
+    match = "MATCH (n)-[r:EXPRESSED_IN {source: $cohort, assay: $assay}]->(:Cohort {name: $cohort})"
+    (rows,) = read(f"{match} RETURN collect([n.name, r.mature, elementId(r)])", cohort=cohort, assay=assay)[0]
+    features = pd.DataFrame(rows, columns=["name", "mature", "id"], dtype=TEXT)
+    features = features.sort_values(["name", "mature"], ignore_index=True)
+    identifiers = features.pop("id").tolist()
+    values = np.empty((len(features), samples), np.float32)
+    step = max(1, _VALUES_A_PULL // samples)
+    for start in range(0, len(features), step):
+        records = read(
+            "UNWIND $identifiers AS id MATCH ()-[r]->() WHERE elementId(r) = id RETURN r.values",
+            identifiers=identifiers[start : start + step],
+        )
+        data = b"".join(row for (row,) in records)
+        values[start : start + len(records)] = np.frombuffer(data, "<f4").reshape(-1, samples)
+    return Assay(features, values, scale)

@@ -1,0 +1,97 @@
+"""Writing an analysis's results back as weighted edges, and taking them away again."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, fields
+
+import pandas as pd
+
+from graphmir.graph.blobs import Read, drop_tables, get_tables, put_tables
+from graphmir.graph.layout import PAIR_LINKS, RESULT_LINKS, USED
+from graphmir.graph.writer import Writer
+from graphmir.model.results import Picture, Run, RunRecord
+
+_RECORD = [field.name for field in fields(RunRecord)]
+_PAIR = ["name", "mirna", "mature", "gene"]
+
+
+def read_records(read: Read) -> dict[str, RunRecord]:
+    """Every stored run's record."""
+    records = {}
+    for (node,) in read("MATCH (n:Run) WHERE n.time IS NOT NULL RETURN properties(n) ORDER BY n.name"):
+        node = {"findings": [], "needs": []} | node | {"parameters": json.loads(node["parameters"])}
+        records[node["name"]] = RunRecord(**{name: node[name] for name in _RECORD})
+    return records
+
+
+def read_run(read: Read, record: RunRecord) -> Run:
+    """A stored run's tables and pictures."""
+    drawn = get_tables(read, f"pictures:{record.name}").values()
+    pictures = [Picture(**row) for table in drawn for row in table.to_dict("records")]
+    tables = get_tables(read, f"run:{record.name}")
+    return Run(record.name, record.command, record.parameters, record.findings, tables, pictures)
+
+
+def add_run(writer: Writer, run: Run, record: RunRecord, sources: Sequence[str]) -> None:
+    """Write a run's node, edges, tables and pictures."""
+    edges = {table: rows for table, rows in run.edges.items() if len(rows)}
+    writer.reserve(created=sum(len(rows) for rows in edges.values()))
+    counted = edges.pop("significant", pd.DataFrame(columns=["cohort"]))
+    node = asdict(record) | {
+        "parameters": json.dumps(record.parameters, default=str),
+        "edges": list(edges),
+        "counted": counted["cohort"].unique().tolist(),
+    }
+    writer.put_nodes("Run", pd.DataFrame([node]))
+    writer.create_edges(USED, pd.DataFrame({"source": sources}).assign(of=run.name), run=run.name)
+    writer.put_nodes("Sample", counted.rename(columns={"sample": "name"}))
+    for table, rows in edges.items():
+        if table == "active":
+            rows = rows.assign(into=rows["cohort"])
+        elif table == "perturbs":
+            rows = _through_pairs(writer, rows)
+        writer.create_edges(RESULT_LINKS[table], rows, run=run.name)
+    put_tables(writer, f"run:{run.name}", run.tables)
+    if run.pictures:
+        put_tables(writer, f"pictures:{run.name}", {"pictures": pd.DataFrame(run.pictures)})
+
+
+def drop_run(writer: Writer, name: str) -> None:
+    """Delete everything that `add_run` wrote."""
+    tables, cohorts = writer.run("MATCH (n:Run {name: $name}) RETURN n.edges, n.counted", name=name)[0]
+    links = [USED, *(RESULT_LINKS[table] for table in tables or [])]
+    writer.reserve(deleted=sum(writer.count_edges(link, "run", name) for link in links))
+    for link in links:
+        writer.delete_edges(link, "run", name)
+    if RESULT_LINKS["perturbs"] in links:
+        _release_pairs(writer)
+    writer.run("MATCH (n:Sample) WHERE n.cohort IN $cohorts REMOVE n.significant", cohorts=cohorts or [])
+    writer.release_nodes("Run", pd.DataFrame({"name": [name]}), [*_RECORD, "edges", "counted"])
+    for owner in ("run", "pictures"):
+        drop_tables(writer, f"{owner}:{name}")
+
+
+def _through_pairs(writer: Writer, perturbs: pd.DataFrame) -> pd.DataFrame:
+    """Make the `Pair` nodes that no other cohort has made, and point the rows at them."""
+    ends = perturbs[_PAIR[1:]].astype("str")
+    ends["name"] = ends["mature"].fillna(ends["mirna"]) + "/" + ends["gene"]
+    (existing,) = writer.run("MATCH (n:Pair) WHERE n.gene IS NOT NULL RETURN collect(n.name)")[0]
+    pairs = ends.drop_duplicates("name")
+    pairs = pairs[~pairs["name"].isin(existing)]
+    writer.reserve(created=3 * len(pairs))
+    writer.put_nodes("Pair", pairs)
+    for link in PAIR_LINKS:
+        writer.create_edges(link, pairs[link.columns])
+    return perturbs.drop(columns=_PAIR[1:]).assign(pair=ends["name"])
+
+
+def _release_pairs(writer: Writer) -> None:
+    (unused,) = writer.run(
+        """
+        MATCH (n:Pair) WHERE n.gene IS NOT NULL
+          AND NOT EXISTS { (n)<-[r:PERTURBS]-() WHERE r.run IS NOT NULL }
+        CALL (n) { MATCH (n)<-[r:IN_PAIR]-(partner) WHERE partner.name IN [n.mirna, n.gene] DELETE r }
+        RETURN collect(n.name)
+        """
+    )[0]
+    writer.release_nodes("Pair", pd.DataFrame({"name": unused}), _PAIR)

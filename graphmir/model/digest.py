@@ -1,0 +1,60 @@
+"""Fingerprints of tables, by which a load finds what it changes."""
+
+import hashlib
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from graphmir.model.cohort import Cohort
+from graphmir.model.dataset import Dataset
+
+COHORT = "cohort"
+
+
+def row_hashes(frame: pd.DataFrame) -> NDArray[np.uint64]:
+    """One number a row, equal for equal rows."""
+    lists = [name for name, dtype in frame.dtypes.items() if isinstance(dtype, pd.ArrowDtype)]
+    flat = frame.assign(**{name: _joined(frame[name]) for name in lists})
+    return pd.util.hash_pandas_object(flat, index=False).to_numpy()
+
+
+def digests(part: Dataset) -> dict[str, str]:
+    """A digest for each table that has rows, and one under `COHORT` if there are cohorts."""
+    found = {name: _digest(table) for name, table in part.tables.items()}
+    if part.cohorts:
+        found[COHORT] = _digest(*(piece for cohort in part.cohorts.values() for piece in _pieces(cohort)))
+    return found
+
+
+def differing(old: dict[str, str], new: dict[str, str]) -> set[str]:
+    """The tables on which two sets of digests disagree."""
+    return {table for table in old.keys() | new.keys() if old.get(table) != new.get(table)}
+
+
+def _joined(lists: pd.Series) -> pd.Series:
+    texts = pa.array(lists).cast(pa.list_(pa.string()))
+    return pc.binary_join(texts, "\x1f").to_pandas().set_axis(lists.index)
+
+
+def _pieces(cohort: Cohort) -> list[object]:
+    pieces: list[object] = [cohort.samples]
+    for name, assay in sorted(cohort.assays.items()):
+        pieces += [name, assay.scale, assay.features, assay.values]
+    if cohort.networks:
+        pieces += [cohort.networks.edges, cohort.networks.normals]
+    return pieces
+
+
+def _digest(*pieces: object) -> str:
+    digest = hashlib.sha256()
+    for piece in pieces:
+        if isinstance(piece, pd.DataFrame):
+            digest.update(repr(list(piece.columns)).encode())
+            piece = row_hashes(piece)
+        digest.update(
+            np.ascontiguousarray(piece).data if isinstance(piece, np.ndarray) else repr(piece).encode()
+        )
+    return digest.hexdigest()
