@@ -37,7 +37,7 @@ def write_associations(file: Path, random: np.random.Generator) -> None:
 
 
 def write_targets(mrna_file: Path, lncrna_file: Path, random: np.random.Generator) -> None:
-    """miRTarBase's table, and lncRNA targets. Beside its regulon, each arm has targets that it barely moves."""
+    """miRTarBase's table, and lncRNA targets. Beside its regulon, each arm has inert targets."""
     mrna_rows, lncrna_rows = [], []
     for mirna in MIRNAS:
         for side in ("5p", "3p"):
