@@ -38,8 +38,8 @@ def read_index_pairs(folder: Path) -> tuple[list[str], list[str], NDArray[np.int
     valid = (pairs.values % 1 == 0) & (pairs.values >= 1) & (pairs.values <= [len(mirnas), len(diseases)])
     if not valid.all():
         raise InputError(
-            f"{pairs.path.name}, line {pairs.lines[valid.all(axis=1).argmin()]}: a pair must be a miRNA's number "
-            f"from 1 to {len(mirnas)} and a disease's from 1 to {len(diseases)}."
+            f"{pairs.path.name}, line {pairs.lines[valid.all(axis=1).argmin()]}: a pair must be "
+            f"a miRNA's number from 1 to {len(mirnas)} and a disease's from 1 to {len(diseases)}."
         )
     return mirnas, diseases, pairs.values.astype(np.int64) - 1, pairs.lines
 

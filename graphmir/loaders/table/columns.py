@@ -45,10 +45,11 @@ class Table:
 
     def numbers(self, role: str) -> NDArray[np.float64]:
         """A column as numbers, NaN where missing. Any other text is refused, with its line."""
-        return to_numbers(
-            self.cells[role],
-            lambda row: f"{self.path.name}, line {self.cells.index[row]}, column {self.found[role]!r}",
-        )
+        return to_numbers(self.cells[role], self.place(role))
+
+    def place(self, role: str) -> Callable[[int], str]:
+        """The function that says where a row's cell of this column is, for a message."""
+        return lambda row: f"{self.path.name}, line {self.cells.index[row]}, column {self.found[role]!r}"
 
 
 def header_key(name: str) -> str:
@@ -184,7 +185,8 @@ def _lacks_corner(grid: Grid, header: int) -> bool:
     return numbered and pc.any(pc.not_equal(grid.column(grid.widths[header], below), "")).as_py()
 
 
-_FAULTS = ("", "more cells than the other rows", "the header again", "a comment")
+SURPLUS = "more cells than the other rows"
+_FAULTS = ("", SURPLUS, "the header again", "a comment")
 
 
 def _faults(
@@ -219,6 +221,6 @@ def _encoding_notes(cells: pd.DataFrame, path: Path) -> list[str]:
     if not broken.any():
         return []
     return [
-        f"{path.name}: {broken.sum():,} rows, the first on line {cells.index[broken][0]}, have letters that are "
-        "not UTF-8 and now read \ufffd. Save the file as UTF-8 to keep them."
+        f"{path.name}: {broken.sum():,} rows, the first on line {cells.index[broken][0]}, have letters "
+        "that are not UTF-8 and now read \ufffd. Save the file as UTF-8 to keep them."
     ]

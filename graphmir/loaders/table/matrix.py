@@ -80,7 +80,7 @@ def read_matrix(file: Path | Grid, dtype: DTypeLike = np.float32, *, labelled: b
 
 
 def _text_blocks(path: Path) -> Iterator[tuple[int, bytes]]:
-    """Arrow's cost for each column of a block is repaid only over many rows, so wide files get large blocks."""
+    """Arrow pays a price for each column of a block, so wide files get larger blocks."""
     held: list[bytes] = []
     first = size = 0
     for line, chunk in text_chunks(path):

@@ -15,7 +15,7 @@ _ANNOTATION = re.compile(
     r"(entrez|ncbi|hgnc|ensembl)(gene)?(id)?|(gene|probe|feature)?(id|idref|name|symbol|type|description)"
     r"|chr|chrom|chromosome|start|end|strand|(gene|effective)?length|width|remarks|notes?|comments?"
 )
-_CORNER = re.compile(r"|.*(id|ref|name|symbol|gene|mirna|sample|probe|feature|disease|index)s?")
+_CORNER = re.compile(r"|.*(id|entrez|ref|name|symbol|gene|mirna|sample|probe|feature|disease|index)s?")
 
 
 @dataclass(frozen=True)
@@ -59,12 +59,12 @@ def find_layout(grid: Grid) -> Layout:
         raise InputError(f"{name}: found no rows of numbers, so this is not a matrix. Is it the right file?")
 
     # The later rows are surely data, whatever titles and headers come first.
-    sure = with_numbers[min(len(with_numbers) // 2, 3) :]
+    sure = with_numbers[min(len(with_numbers) // 3, 3) :]
     is_text = word[sure].sum(axis=0) > number[sure].sum(axis=0)
-    is_numeric = ~is_text & number[sure].any(axis=0)
+    is_numeric = ~is_text & number[with_numbers].any(axis=0)
     if not is_numeric.any():
         raise InputError(f"{name}: no column holds mostly numbers, so this is not a matrix.")
-    leftmost = int((is_text | is_numeric).argmax())
+    leftmost = int((word[sure] | number[sure]).any(axis=0).argmax())
     first = int((number[:, is_numeric].sum(axis=1) > word[:, is_numeric].sum(axis=1)).argmax())
 
     last = int(np.flatnonzero(is_text | is_numeric)[-1])
@@ -95,9 +95,10 @@ def find_layout(grid: Grid) -> Layout:
     others = [at for at in range(grid.width) if at != label and at >= leftmost]
     numeric = [at for at in others if names[at] and not is_text[at] and not described[at]]
     text = [at for at in others if names[at] and (is_text[at] or described[at])]
-    if unnamed := [at for at in others if is_numeric[at] and not names[at] and at != leftmost]:
+    if unnamed := [at for at in others if is_numeric[at] and not names[at] and leftmost < at < sure_width]:
         raise InputError(
-            f"{name}, line {grid.lines[header]}: column {unnamed[0] + 1} has numbers but no name. Name or remove it."
+            f"{name}, line {grid.lines[header]}: column {unnamed[0] + 1} has numbers but no name. "
+            "Name or remove it."
         )
     if not numeric:
         raise InputError(f"{name}: no column beside the row labels holds values, so this is not a matrix.")

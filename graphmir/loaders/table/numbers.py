@@ -11,23 +11,8 @@ from numpy.typing import NDArray
 from graphmir.loaders.table.grid import mask
 from graphmir.model.errors import InputError
 
-MISSING = [
-    "",
-    "NA",
-    "N/A",
-    "NaN",
-    "NULL",
-    "None",
-    "#N/A",
-    "<NA>",
-    "-",
-    ".",
-    "na",
-    "n/a",
-    "nan",
-    "null",
-    "none",
-]
+_SPELLINGS = ("", "NA", "N/A", "NaN", "NULL", "None", "#N/A", "<NA>", "-", ".")
+MISSING = sorted({*_SPELLINGS, *map(str.lower, _SPELLINGS)})
 
 _EXPONENT = r"([eE][+-]?\d+)?$"
 _WRITTEN_WITH = {
@@ -42,8 +27,10 @@ def is_missing(cells: Any) -> NDArray[np.bool_]:
 
 
 def is_number(cells: Any) -> NDArray[np.bool_]:
-    """Which texts are a number, with either decimal mark."""
-    return np.logical_or(*_readings(_array(cells)))
+    """Which texts are a number, with either decimal mark, or infinity."""
+    cells = _array(cells)
+    infinite = pc.match_substring_regex(cells, "^[+-]?inf(inity)?$", ignore_case=True)
+    return np.logical_or(*_readings(cells)) | mask(infinite)
 
 
 def decimal_mark(cells: Any) -> str | None:
@@ -73,8 +60,8 @@ def check_finite(numbers: NDArray[Any], place: Callable[[int], str]) -> None:
     """Refuse an infinite value."""
     if (infinite := np.isinf(numbers)).any():
         raise InputError(
-            f"{place(int(infinite.argmax()))}: the value is infinite or too large. If it is the logarithm of 0, "
-            "add 1 before taking logarithms; else correct it or leave the cell empty."
+            f"{place(int(infinite.argmax()))}: the value is infinite or too large. "
+            "If it is the logarithm of 0, add 1 before taking logarithms; else correct it."
         )
 
 

@@ -1,0 +1,118 @@
+"""Known miRNA-disease pairs: HMDD, miR2Disease, dbDEMC, miRCancer, a benchmark, a 0/1 matrix or any table."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from graphmir.loaders import links
+from graphmir.loaders.benchmark import benchmark_file, read_index_pairs
+from graphmir.loaders.names import Naming, References, dataset_of
+from graphmir.loaders.names.mirna_spelling import looks_like_mirna
+from graphmir.loaders.rows import Rows, data_files, holds, source_of
+from graphmir.loaders.table import Grid, is_missing, read_grid, read_matrix, read_table
+from graphmir.loaders.table.numbers import is_number
+from graphmir.model.errors import InputError
+from graphmir.model.schema import INTEGERS, TEXT, TEXTS
+from graphmir.model.source import Request, Resolved, Source
+
+_COLUMNS = {
+    "mirna": links.MIRNA_COLUMNS,
+    "disease": ("disease", "disease name", "diseases", "cancer", "cancer type", "condition", "phenotype"),
+    "mesh": ("MeSH name", "MeSH ID", "MeSH", "MeSH term"),
+    "pmids": links.PMID_COLUMNS,
+    "evidence": ("evidence", "category", "code", "source", "status", "profile", "expression"),
+    "causal": ("causality",),
+    "label": links.LABEL_COLUMNS,
+}
+_KEPT = ["mirna", "disease", "mesh", "pmids", "evidence", "file", "line"]
+_EXPECTED = (
+    "Associations need a column of miRNAs and one of diseases; `--columns mirna=2,disease=3` names them."
+)
+
+
+def parse(request: Request) -> Source:
+    """One row for each line of a table, or for each 1 of a matrix."""
+    return source_of(request, [_read(path, request.options.get("columns")) for path in data_files(request)])
+
+
+def resolve(source: Source, references: References) -> Resolved:
+    """One association for each miRNA and disease, with the PubMed ids and evidence of all its rows."""
+    rows, naming = Rows.of_source(source), Naming(references, source)
+    mirnas = naming.mirnas(rows.kept["mirna"])
+    named = rows.name({"mirna": mirnas, "disease": naming.diseases(rows.kept["disease"], rows.kept["mesh"])})
+    numbers, edges = links.edge_numbers(named, ["mirna", "disease"])
+    edges = edges.assign(
+        source=source.name,
+        pmids=links.gather(numbers, named["pmids"], links.pubmed_ids, INTEGERS),
+        evidence=links.gather(numbers, named["evidence"], links.split_list, TEXTS),
+    )
+    notes = links.merge_note(len(rows.kept), len(edges)) + naming.notes
+    return rows.resolved(dataset_of(associations=edges), notes)
+
+
+def _read(path: Path, columns: str | None) -> Rows:
+    if path.is_dir():
+        mirnas, diseases, pairs, lines = read_index_pairs(path)
+        names = np.array(mirnas)[pairs[:, 0]], np.array(diseases)[pairs[:, 1]]
+        rows = Rows.of_cells(benchmark_file(path, "miRNA-disease"), _cells(*names, lines))
+    elif _is_matrix(grid := read_grid(path)) and not columns:
+        rows = _from_matrix(grid)
+    else:
+        rows = Rows.of_table(read_table(grid, _COLUMNS, ["mirna", "disease"], columns, guess=_guess))
+    cells = rows.kept
+    is_causal = holds(lambda text: text.lower() in ("yes", "causal", "true"), cells["causal"])
+    rows.kept = cells.assign(
+        mesh=cells["mesh"].mask(is_missing(cells["mesh"])),
+        evidence=links.joined(cells["evidence"], pd.Series("causal", cells.index).where(is_causal)),
+    )
+    links.check_pairs(rows, "disease", _EXPECTED)
+    rows.kept = rows.kept[_KEPT]
+    return rows
+
+
+def _guess(head: list[list[str]]) -> dict[str, int]:
+    """HMDD v2.0 and miR2Disease have no header."""
+    positions = links.mirna_and_partner(
+        head, "disease", re.compile(r"[a-z]{4}|[A-Za-z]{3} [A-Za-z]|^D\d{6}").search
+    )
+    for role, pattern in (("pmids", r"\d{7,8}"), ("evidence", r"(up|down)(-regulated)?")):
+        found = links.columns_where(head, re.compile(pattern, re.IGNORECASE).fullmatch)
+        if free := [at for at in found if at not in positions.values()]:
+            positions[role] = free[0]
+    return positions
+
+
+def _is_matrix(grid: Grid) -> bool:
+    """Whether the last of the first rows are one name and otherwise numbers."""
+    rows = grid.head()[1:][-5:]
+    cells = [cell for row in rows for cell in row]
+    numbers = is_number(cells)
+    return bool(rows) and numbers.any() and (~numbers & ~is_missing(cells)).sum() == len(rows)
+
+
+def _from_matrix(grid: Grid) -> Rows:
+    matrix = read_matrix(grid)
+    wrong = np.argwhere((matrix.values != 0) & (matrix.values != 1) & ~np.isnan(matrix.values))
+    if len(wrong):
+        row, column = wrong[0]
+        raise InputError(
+            f"{grid.path.name}, line {matrix.lines[row]}, column {matrix.columns[column]!r}: "
+            f"{matrix.values[row, column]:g} is neither 0 nor 1, so this is no matrix of associations. "
+            "Expression loads with `graphmir load cohort`, and similarities with `graphmir load similarity`."
+        )
+    down, across = np.nonzero(matrix.values == 1)
+    if not len(down):
+        raise InputError(f"{grid.path.name}: the matrix has no 1 in it, so it holds no associations.")
+    names = [np.array(matrix.rows)[down], np.array(matrix.columns)[across]]
+    if np.mean([*map(looks_like_mirna, matrix.columns)]) > np.mean([*map(looks_like_mirna, matrix.rows)]):
+        names.reverse()
+    note = f"{grid.path.name} is a 0/1 matrix, in which each 1 counts as a row."
+    cells = _cells(names[0], names[1], matrix.lines[down])
+    return Rows.of_cells(grid.path, cells, matrix.skipped, [*matrix.notes, note])
+
+
+def _cells(mirnas: np.ndarray, diseases: np.ndarray, lines: np.ndarray) -> pd.DataFrame:
+    pairs = pd.DataFrame({"mirna": mirnas, "disease": diseases}, index=lines)
+    return pairs.reindex(columns=list(_COLUMNS)).astype(TEXT)

@@ -1,0 +1,147 @@
+"""miRNA targets: miRTarBase, starBase/ENCORI, miRcode, NPInter, TargetScan, miRDB or any table."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from graphmir.loaders import links
+from graphmir.loaders.names import Naming, References, dataset_of
+from graphmir.loaders.names.mirna_spelling import looks_like_mirna
+from graphmir.loaders.names.mirnas import OTHER_SPECIES
+from graphmir.loaders.rows import Rows, data_files, holds, source_of
+from graphmir.loaders.table import Table, header_key, is_missing, read_table, to_numbers
+from graphmir.loaders.table.numbers import is_number
+from graphmir.loaders.target_evidence import GRADES, database_of, graded
+from graphmir.model.schema import INTEGERS, TEXT, TEXTS
+from graphmir.model.source import Request, Resolved, Source
+
+_COLUMNS = {
+    "mirna": ("Representative miRNA", *links.MIRNA_COLUMNS, "miR Family", "ncName", "name"),
+    "gene": (*links.GENE_COLUMNS, "tarName", "targets", "genes"),
+    "id": (
+        "Ensembl ID", "Ensembl gene ID", "gene ID", "target Ensembl", "Target Gene (Entrez ID)",
+        "Target Gene (Entrez Gene ID)", "Entrez ID", "Entrez gene ID", "target Entrez",
+    ),
+    "evidence": ("evidence", "support type"),
+    "methods": ("experiments", "experiment", "method"),
+    "source": ("datasource", "database"),
+    "score": (
+        "score", "target score", "cumulative weighted context++ score", "weighted context++ score",
+        "context++ score", "clipExpNum", "clipReadNum", "PCT",
+    ),
+    "pmids": links.PMID_COLUMNS,
+    "species": ("Species (Target Gene)", "organism", "Gene Tax ID", "Species ID"),
+    "type": ("tarType",),
+    "label": links.LABEL_COLUMNS,
+}  # fmt: skip
+_KEPT = ["mirna", "gene", "id", "evidence", "methods", "score", "pmids", "species", "family", "file", "line"]
+_EXPECTED = "Targets need a column of miRNAs and one of genes; `--columns mirna=1,gene=2` names them."
+
+# How a column of species may name each of miRBase's prefixes: NCBI's taxon id, the Latin and the common name.
+_SPECIES = {
+    "hsa": ("9606", "homo sapiens", "human"),
+    "mmu": ("10090", "mus musculus", "mouse"),
+    "rno": ("10116", "rattus norvegicus", "rat"),
+    "dre": ("7955", "danio rerio", "zebrafish"),
+    "dme": ("7227", "drosophila melanogaster", "fly"),
+    "cel": ("6239", "caenorhabditis elegans", "worm"),
+}
+_GENE = re.compile(r"(?![A-Za-z][a-z]{5})(?=.*[A-Za-z])[A-Za-z0-9][\w.@|-]+")
+
+
+def parse(request: Request) -> Source:
+    """One row for each line that pairs a miRNA with a gene."""
+    return source_of(request, [_read(path, request.options.get("columns")) for path in data_files(request)])
+
+
+def resolve(source: Source, references: References) -> Resolved:
+    """One edge for each mature miRNA and gene: its best evidence, its score furthest from 0, and all the rest."""
+    rows, naming = Rows.of_source(source), Naming(references, source)
+    if ours := _SPECIES.get(naming.species):
+        foreign = holds(lambda text: text.lower() not in (naming.species, *ours), rows.kept["species"])
+        rows.skip(foreign, OTHER_SPECIES, "species")
+    typed, family = rows.kept["mirna"], rows.kept["family"]
+    mirnas = naming.mirnas(typed[~family])
+    if family.any():
+        mirnas = pd.concat([mirnas, naming.mirnas(typed[family], families=True)])
+    # Genes come second, so that those of other species' rows are not reported as unknown.
+    rows.name({"mirna": mirnas})
+    named = rows.name({"mirna": mirnas, "gene": naming.genes(rows.kept["gene"], rows.kept["id"])})
+
+    numbers, edges = links.edge_numbers(named, ["mirna", "mature", "gene"])
+    best = np.full(len(edges), len(GRADES))
+    for rank, grade in reversed(list(enumerate(GRADES))):
+        best[numbers[named["evidence"] == grade]] = rank
+    scores, low, high = named["score"].to_numpy(), np.full(len(edges), np.nan), np.full(len(edges), np.nan)
+    np.fmin.at(low, numbers, scores)
+    np.fmax.at(high, numbers, scores)
+    edges = edges.assign(
+        source=source.name,
+        evidence=pd.array([*GRADES, None], dtype=TEXT).take(best),
+        methods=links.gather(numbers, named["methods"], links.split_list, TEXTS),
+        score=np.where(-low > high, low, high),
+        pmids=links.gather(numbers, named["pmids"], links.pubmed_ids, INTEGERS),
+    )
+    return rows.resolved(
+        dataset_of(targets=edges), links.merge_note(len(rows.kept), len(edges)) + naming.notes
+    )
+
+
+def _read(path: Path, columns: str | None) -> Rows:
+    table = read_table(path, _COLUMNS, ["mirna", "gene|id"], columns, guess=_guess)
+    rows = Rows.of_table(table)
+    cells, (grade, method) = rows.kept, database_of(table.header)
+    if not table.header and cells["gene"].head(100).str.match("[NX]M_").all() and "score" in table.found:
+        grade, method = "predicted", "miRDB"
+    stated, ids = graded(cells["evidence"]), cells["id"].mask(is_missing(cells["id"]))
+    methods = links.joined(cells["methods"], cells["source"])
+    rows.kept = cells.assign(
+        gene=cells["gene"].mask(is_missing(cells["gene"]), ids),
+        id=ids,
+        support=cells["evidence"],
+        evidence=stated.fillna(graded(methods)).fillna(pd.Series(grade, cells.index, TEXT)),
+        methods=links.joined(methods, cells["evidence"].where(stated.isna())).fillna(
+            pd.Series(method, cells.index, TEXT)
+        ),
+        score=_scores(table),
+        species=cells["species"].mask(is_missing(cells["species"])),
+        family=method == "miRcode" or header_key(table.found["mirna"]) == "mirfamily",
+    )
+    if header_key(table.found["mirna"]) == "ncname":
+        _keep_npinter_targets(rows)
+    links.check_pairs(rows, "gene", _EXPECTED)
+    refuted = holds(re.compile("non.?functional", re.IGNORECASE).match, rows.kept["support"])
+    rows.skip(refuted, "tested and found not to be a target", "support")
+    rows.kept = rows.kept[_KEPT]
+    return rows
+
+
+def _scores(table: Table) -> np.ndarray:
+    """TargetScan writes a score past the end of its scale as `< 0.1`."""
+    if "score" not in table.found:
+        return np.full(len(table.cells), np.nan)
+    return to_numbers(table.cells["score"].str.lstrip("<> "), table.place("score"))
+
+
+def _keep_npinter_targets(rows: Rows) -> None:
+    """NPInter lists every interaction of a non-coding RNA, with a miRNA on either side or on neither."""
+    cells = rows.kept
+    turned = holds(looks_like_mirna, cells["gene"]) & ~holds(looks_like_mirna, cells["mirna"])
+    rows.kept = cells.assign(
+        mirna=cells["mirna"].mask(turned, cells["gene"]), gene=cells["gene"].mask(turned, cells["mirna"])
+    )
+    rows.skip(~holds(looks_like_mirna, rows.kept["mirna"]), "an interaction without a miRNA", "mirna")
+    is_protein = holds(lambda text: text.lower() in ("protein", "tf", "dna"), rows.kept["type"])
+    rows.skip(is_protein, "binds a protein or DNA, not a transcript", "gene")
+
+
+def _guess(head: list[list[str]]) -> dict[str, int]:
+    """Lists of pairs often have no header, and miRDB's download has none above its third column, the score."""
+    positions = links.mirna_and_partner(head, "gene", _GENE.fullmatch)
+    if len(head[0]) == 2 and not positions:
+        return links.mirna_and_partner(head, "gene", re.compile(r"[1-9]\d*").fullmatch)
+    if len(head[0]) == 3 and set(positions.values()) == {0, 1} and is_number([row[2] for row in head]).all():
+        positions["pmids" if links.columns_where(head, re.compile(r"\d{7,8}").fullmatch) else "score"] = 2
+    return positions
