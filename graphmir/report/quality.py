@@ -17,7 +17,7 @@ _BATCH_COLOURS = (*PALETTE[2:], *PALETTE[:2])
 def principal_components(
     cohort: str, samples: pd.DataFrame, explained: dict[str, NDArray[np.float64]]
 ) -> tuple[Figure, str, str]:
-    """A column an assay: samples coloured by tissue, and in a second row by batch. Flagged samples come first."""
+    """A column an assay, coloured by tissue and in a second row by batch. Flagged `samples` come first."""
     rows = [(samples["tissue"], TISSUE_COLOURS)]
     if "batch" in samples:
         batches = samples["batch"].fillna("not given")

@@ -1,12 +1,11 @@
 """`quality`: check a cohort's samples before trusting them."""
 
-import shlex
-
 import pandas as pd
 
 from graphmir.analytics.quality import OUTLIER, SWAP, Quality, check_samples
 from graphmir.model.progress import log
 from graphmir.model.results import Run
+from graphmir.workflows.options import command_line
 from graphmir.workflows.session import Session
 
 _MOST_NAMED = 10
@@ -42,7 +41,7 @@ def quality(session: Session, cohort: str) -> pd.DataFrame:
         pictures.append(principal_components(loaded.name, table, checked.explained))
     run = Run(
         f"quality:{loaded.name}",
-        shlex.join(["graphmir", "quality", loaded.name]),
+        command_line("quality", loaded.name),
         findings=warnings or [_all_clear(loaded.name, checked)],
         tables={"samples": table},
         pictures=pictures,

@@ -1,0 +1,21 @@
+"""A workflow's options: checked, and spelled as the command that repeats it."""
+
+import shlex
+from numbers import Integral
+
+from graphmir.model.errors import InputError
+
+
+def whole_number(option: str, value: object, *, least: int) -> None:
+    """Refuse anything but a whole number from `least` up to what fits 32 bits."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) < 2**31:
+        raise InputError(f"--{option} is {value!r}. It must be a whole number from {least:,} to 2 billion.")
+
+
+def command_line(command: str, *arguments: object, **options: object) -> str:
+    """The shell command. An option that is None is left out; a list is the values of one option."""
+    words = ["graphmir", command, *arguments]
+    for name, value in options.items():
+        if value is not None:
+            words += [f"--{name.replace('_', '-')}", *(value if isinstance(value, list) else [value])]
+    return shlex.join(map(str, words))
