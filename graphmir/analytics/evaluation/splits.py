@@ -1,5 +1,7 @@
 """The protocols: which pairs a method sees, and which it must then rank high."""
 
+import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -25,7 +27,16 @@ class Split:
     hidden: Indices = field(default_factory=lambda: np.empty(0, np.intp))
     diseases: Indices | None = None
     repeat: int = 0
+    fold: int = 0
     one_by_one: bool = False
+
+    @property
+    def name(self) -> str:
+        """Its place, and a digest of its pairs, so that scores made for another split cannot pass for it."""
+        digest = hashlib.sha256("\n".join([*self.base.mirnas, *self.base.diseases]).encode())
+        for numbers in (self.base.rows, self.base.columns, self.rows, self.columns, self.hidden):
+            digest.update(numbers.astype("<i8").tobytes())
+        return f"repeat{self.repeat + 1}_fold{self.fold + 1}_{digest.hexdigest()[:8]}"
 
     @property
     def train(self) -> Problem:
@@ -53,9 +64,9 @@ def kfold(problem: Problem, folds: int = FOLDS, repeats: int = 1, seed: int = 0)
     _require(len(problem.rows), folds, "known pairs")
     random = np.random.default_rng(seed)
     return [
-        Split(problem, problem.rows[hidden], problem.columns[hidden], hidden, repeat=repeat)
+        Split(problem, problem.rows[hidden], problem.columns[hidden], hidden, None, repeat, fold)
         for repeat in range(repeats)
-        for hidden in map(np.sort, np.array_split(random.permutation(len(problem.rows)), folds))
+        for fold, hidden in _folds(random.permutation(len(problem.rows)), folds)
     ]
 
 
@@ -66,12 +77,17 @@ def cold(problem: Problem, folds: int = FOLDS, repeats: int = 1, seed: int = 0) 
     random = np.random.default_rng(seed)
     splits = []
     for repeat in range(repeats):
-        for diseases in map(np.sort, np.array_split(random.permutation(studied), folds)):
+        for fold, diseases in _folds(random.permutation(studied), folds):
             hidden = np.flatnonzero(np.isin(problem.columns, diseases))
             splits.append(
-                Split(problem, problem.rows[hidden], problem.columns[hidden], hidden, diseases, repeat)
+                Split(problem, problem.rows[hidden], problem.columns[hidden], hidden, diseases, repeat, fold)
             )
     return splits
+
+
+def is_dated(problem: Problem) -> bool:
+    """Whether at least half of the pairs cite a paper, and so can be put in order."""
+    return 2 * np.count_nonzero(problem.first_papers()) >= len(problem.rows)
 
 
 def time(problem: Problem, late_share: float = LATE_SHARE) -> Split:
@@ -81,7 +97,7 @@ def time(problem: Problem, late_share: float = LATE_SHARE) -> Split:
     """
     first = problem.first_papers()
     dated = np.sort(first[first > 0])
-    if 2 * len(dated) < len(first):
+    if not is_dated(problem):
         raise AnalysisError(
             f"The time protocol orders pairs by PubMed id, and only {len(dated):,} of {len(first):,} have "
             "one. Load associations that cite their papers, such as HMDD, or use `--protocol kfold`."
@@ -108,6 +124,10 @@ def release(problem: Problem, rows: Indices, columns: Indices) -> Split:
         )
     new_rows, new_columns = np.nonzero(new)
     return Split(problem, new_rows, new_columns)
+
+
+def _folds(shuffled: Indices, folds: int) -> Iterator[tuple[int, Indices]]:
+    return enumerate(map(np.sort, np.array_split(shuffled, folds)))
 
 
 def _require(found: int, needed: int, what: str) -> None:

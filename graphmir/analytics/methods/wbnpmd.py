@@ -3,7 +3,7 @@
 A degree of 0 contributes 0. The authors' code computes 0 x 0^beta there, which is NaN.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -48,18 +48,19 @@ def leave_one_out(problem: Problem, beta: float = BETA) -> Matrix:
     return _combined(problem, held_out_projections(problem), beta)
 
 
-def leave_one_out_sweep(problem: Problem, betas: list[float]) -> Iterator[Matrix]:
-    """For each beta, the full fit's scores with each known pair's left-out score in its place.
+def sweep(problem: Problem, betas: Iterable[float], one_by_one: bool = False) -> Iterator[Matrix]:
+    """The scores for each beta. With `one_by_one`, a known pair has its leave-one-out score.
 
     Beta only rescales the two projections, so they are computed once.
     """
     onto_diseases = _project(disease_side(problem), np.ones(len(problem.mirnas)))
     onto_mirnas = _project(mirna_side(problem), np.ones(len(problem.diseases))).T.copy()
-    held_out = held_out_projections(problem)
+    held_out = held_out_projections(problem) if one_by_one else None
     for beta in betas:
         scores = onto_mirnas * _initial(problem.disease_degrees, beta)
         scores += onto_diseases * _initial(problem.mirna_degrees, beta)[:, None]
-        scores[problem.rows, problem.columns] = _combined(problem, held_out, beta)
+        if held_out:
+            scores[problem.rows, problem.columns] = _combined(problem, held_out, beta)
         yield scores
 
 

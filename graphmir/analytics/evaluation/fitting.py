@@ -1,0 +1,78 @@
+"""Fit a method on a split, or on many, in parallel."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from datetime import timedelta
+from functools import partial
+
+import numpy as np
+from joblib import effective_n_jobs
+from threadpoolctl import threadpool_limits
+
+from graphmir.analytics.evaluation.splits import Split
+from graphmir.analytics.methods import Method, wbnpmd
+from graphmir.analytics.parallel import Result, Task, parallel_map
+from graphmir.analytics.problem import Indices, Problem
+from graphmir.analytics.semantic import Matrix
+from graphmir.model.progress import log
+
+BETAS = [round(beta / 10, 1) for beta in range(-10, 1)]
+
+_REFITS_A_TASK = 10
+_LONG_SECONDS = 10
+
+
+def method_scores(method: Method, split: Split) -> Iterator[Matrix]:
+    """The one grid of scores that `method` gives for `split`."""
+    train = split.train
+    scores = method.score(train)
+    if split.one_by_one:
+        scores = scores.copy()
+        held_out = method.leave_one_out or partial(refitted, method)
+        scores[train.rows, train.columns] = held_out(train)
+    yield scores
+
+
+def sweep_scores(split: Split) -> Iterator[Matrix]:
+    """WBNPMD's grid for each of `BETAS`."""
+    return wbnpmd.sweep(split.train, BETAS, split.one_by_one)
+
+
+def refitted(method: Method, problem: Problem) -> Matrix:
+    """Leave-one-out the slow way: a fit for each known pair."""
+    pairs = len(problem.rows)
+    start = time.perf_counter()
+    first = _refit(method, problem, np.arange(1))
+    _estimate(f"{method.name} needs {pairs:,} fits, one a pair", time.perf_counter() - start, pairs - 1)
+    tasks = np.array_split(np.arange(1, pairs), -(-pairs // _REFITS_A_TASK))
+    return np.concatenate([first, *_spread(partial(_refit, method, problem), tasks, method.name)])
+
+
+def each_split(work: Callable[[Split], Result], splits: Sequence[Split], label: str) -> list[Result]:
+    """`work` on each split. With many, the first tells how long the rest will take."""
+    if len(splits) == 1:
+        return [work(splits[0])]
+    start = time.perf_counter()
+    first = work(splits[0])
+    seconds = time.perf_counter() - start
+    if seconds * len(splits) > _LONG_SECONDS * effective_n_jobs(-1):
+        _estimate(f"{label} needs {len(splits):,} fits", seconds, len(splits) - 1)
+    return [first, *_spread(work, splits[1:], label)]
+
+
+def _spread(work: Callable[[Task], Result], tasks: Sequence[Task], label: str) -> list[Result]:
+    # The tasks already fill the cores, and BLAS's own threads would fight them.
+    with threadpool_limits(1):
+        return parallel_map(work, tasks, label)
+
+
+def _refit(method: Method, problem: Problem, pairs: Indices) -> Matrix:
+    return np.array(
+        [method.score(problem.without(pair))[problem.rows[pair], problem.columns[pair]] for pair in pairs]
+    )
+
+
+def _estimate(what: str, seconds_each: float, count: int) -> None:
+    workers = effective_n_jobs(-1)
+    duration = timedelta(seconds=round(seconds_each * count / workers))
+    log.info("%s: about %s (h:mm:ss) on %d workers.", what, duration, workers)

@@ -1,0 +1,125 @@
+"""Predicting miRNA-disease pairs, explaining a score, and comparing methods."""
+
+import shlex
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphmir.cli.app import EXISTING, FOLDER, command, hint
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from graphmir.workflows.session import Session
+
+_METHODS = "wbnpmd, forecast, popularity, rwrmda, rlsmda, grmda or imcmda"
+
+_beta = click.option("--beta", type=float, help="WBNPMD's damping of popular nodes, -1 to 0. [default: -0.1]")
+_benchmark = click.option(
+    "--benchmark",
+    type=EXISTING,
+    metavar="DIR",
+    help="Use this folder of published matrices as it is, with no database.",
+)
+
+
+def _describing(option: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    columns = click.option("--columns", help=f"The columns of {option}, as in mirna=2,disease=3.")
+    text = f"A table of disease names here (first column) and in {option} (last column)."
+    disease_map = click.option("--disease-map", type=EXISTING, metavar="FILE", help=text)
+    return lambda function: columns(disease_map(function))
+
+
+@command(
+    'graphmir predict --disease "lung cancer" --top 20',
+    "graphmir predict --method forecast --mirna miR-21",
+    'graphmir predict --disease "lung cancer" --top 50 --check dbDEMC.txt',
+)
+@click.option("--method", default="wbnpmd", help=f"One of {_METHODS}.")
+@click.option("--disease", multiple=True, help="Show this disease's best miRNAs. May be repeated.")
+@click.option("--mirna", multiple=True, help="Show this miRNA's best diseases. May be repeated.")
+@click.option("--top", default=20, help="Rows shown for each disease or miRNA named, else in all. 0 is all.")
+@click.option("--keep", default="100", metavar="N|all", help="Predictions stored for each disease.")
+@_beta
+@click.option(
+    "--check",
+    type=EXISTING,
+    multiple=True,
+    metavar="FILE",
+    help="Mark the pairs that this database confirms.",
+)
+@_describing("--check")
+@_benchmark
+def predict(session: "Session", **options: Any) -> "DataFrame":
+    """Rank the miRNA-disease pairs that no loaded database reports, and store the best."""
+    from graphmir.workflows.predict import predict
+
+    table = predict(session, **options)
+    if len(table) and options["method"].lower() in ("wbnpmd", "forecast"):
+        words = ["graphmir", "explain", table["mirna"].iloc[0], table["disease"].iloc[0]]
+        if options["benchmark"]:
+            words += ["--method", options["method"], "--benchmark", str(options["benchmark"])]
+        hint(shlex.join(words))
+    else:
+        hint("graphmir evaluate")
+    return table
+
+
+@command('graphmir explain miR-16 "lung cancer"')
+@click.argument("mirna")
+@click.argument("disease")
+@click.option("--method", help="wbnpmd or forecast. [default: that of the stored predictions, else wbnpmd]")
+@_beta
+@click.option("--top", default=20, help="Contributions shown before the rest is summed. 0 is all.")
+@_benchmark
+def explain(session: "Session", **options: Any) -> "DataFrame":
+    """List the known pairs behind a score, with their shares and PubMed ids."""
+    from graphmir.workflows.explain import explain
+
+    table = explain(session, **options)
+    hint("graphmir evaluate" if options["benchmark"] else f"graphmir explore {shlex.quote(options['mirna'])}")
+    return table
+
+
+@command(
+    "graphmir evaluate --protocol time --method forecast --method wbnpmd",
+    "graphmir evaluate --protocol kfold --repeats 100 --benchmark wbnpmd_benchmark",
+    "graphmir evaluate --protocol release --against hmdd_v4.txt",
+    figures=True,
+    parallel=True,
+)
+@click.option(
+    "--protocol",
+    type=click.Choice(["loo", "kfold", "time", "release", "cold"]),
+    help="Hold out each pair, random folds, the latest quarter, a later release, or whole diseases. "
+    "[default: time where pairs cite papers, else kfold]",
+)
+@click.option("--method", multiple=True, help=f"{_METHODS}. May be repeated. [default: wbnpmd]")
+@_beta
+@click.option("--beta-sweep", is_flag=True, help="Compare WBNPMD's betas from -1 to 0, by default with loo.")
+@click.option("--folds", type=int, help="Folds of kfold and cold. [default: 5]")
+@click.option("--repeats", type=int, help="Times the folds are drawn. [default: 10 for kfold, 1 for cold]")
+@click.option("--seed", default=0, help="Seeds the folds and the bootstrap.")
+@click.option("--bootstrap", default=1000, help="Resamples of the diseases behind each interval. 0 is none.")
+@click.option("--against", type=EXISTING, multiple=True, metavar="FILE", help="The later release's pairs.")
+@_describing("--against")
+@click.option("--save-folds", type=FOLDER, metavar="DIR", help="Write the splits for another program.")
+@click.option(
+    "--scores",
+    type=FOLDER,
+    multiple=True,
+    metavar="DIR",
+    help="Rank another program's scores for those splits.",
+)
+@click.option(
+    "--show", type=click.Choice(["methods", "differences", "splits"]), default="methods", help="Which table."
+)
+@_benchmark
+def evaluate(session: "Session", **options: Any) -> "DataFrame":
+    """Compare prediction methods on held-out pairs, beside the popularity baseline."""
+    from graphmir.workflows.evaluate import evaluate
+
+    table = evaluate(session, **options)
+    hint("graphmir predict --help" if options["benchmark"] else "graphmir report")
+    return table

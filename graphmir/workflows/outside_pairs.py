@@ -1,0 +1,86 @@
+"""Another database's pairs, placed on a problem's grid without loading them: `--check` and `--against`."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from graphmir.analytics.problem import Mask
+from graphmir.loaders.names.match import fold
+from graphmir.loaders.resolve import parse, references, resolve_source
+from graphmir.loaders.table import read_grid
+from graphmir.model.errors import InputError
+from graphmir.model.progress import log
+from graphmir.model.source import Request
+from graphmir.workflows.load import current_references
+from graphmir.workflows.problems import Posed
+from graphmir.workflows.session import Session
+
+
+def outside_pairs(
+    session: Session, posed: Posed, files: list[Path], columns: str | None, disease_map: Path | None
+) -> Mask:
+    """Where on the grid `files` have a pair. Every row that is not placed is counted in a note.
+
+    Names are resolved as a load would resolve them. A benchmark has no references, so its diseases match
+    by spelling alone, or through `disease_map`.
+    """
+    for path in [*files, *filter(None, [disease_map])]:
+        if not path.exists():
+            raise InputError(f"{path}: no such file.")
+    options = {"columns": columns} if columns else {}
+    source = parse(Request("associations", "outside", {"data": tuple(files)}, options))
+    known = current_references(session) if posed.inputs else references([source])
+    resolved = resolve_source(source, known)
+    problem, links = posed.problem, resolved.dataset.associations
+    pairs = pd.DataFrame({name: _keys(links[name]) for name in ("mirna", "disease")}).drop_duplicates()
+    mirnas = pd.DataFrame({"mirna": _keys(problem.mirnas)}).reset_index(names="row")
+    diseases = pd.DataFrame({"disease": _keys(problem.diseases)}).reset_index(names="column")
+    if disease_map:
+        diseases = _mapped(diseases, disease_map, lambda typed: fold(known.disease(typed).node or ""))
+    placed = pairs.reset_index(names="pair").merge(mirnas).merge(diseases)
+    found = np.zeros(problem.shape, bool)
+    found[placed["row"], placed["column"]] = True
+
+    label = ", ".join(file.name for file in files)
+    log.info("%s: %s rows read, with %s distinct pairs.", label, f"{source.rows_read:,}", f"{len(pairs):,}")
+    for reason, rows in resolved.skipped.groupby("reason"):
+        first = rows.iloc[0]
+        log.info(
+            "  %s rows skipped: %s (first: line %s, %r)", f"{len(rows):,}", reason, *first[["line", "value"]]
+        )
+    for name, nodes, noun in (("mirna", mirnas, "miRNA"), ("disease", diseases, "disease")):
+        absent = links[name][~_keys(links[name]).isin(nodes[name]).to_numpy()].value_counts()
+        if len(absent):
+            common = ", ".join(map(repr, absent.index[:3]))
+            log.info(
+                "  %s pairs have a %s with no known pair here (most: %s)", f"{absent.sum():,}", noun, common
+            )
+    if not found.any():
+        raise InputError(
+            f"{label}: no pair has both a miRNA and a disease that are known here. "
+            "If the diseases are named differently, pair the names with --disease-map FILE."
+        )
+    return found
+
+
+def _keys(names: pd.Series | pd.Index) -> pd.Series:
+    return pd.Series([fold(name) for name in names.tolist()], dtype="str")
+
+
+def _mapped(diseases: pd.DataFrame, path: Path, key: Callable[[str], str]) -> pd.DataFrame:
+    """Give each disease that is in the map's first column the names beside it in the last column too."""
+    grid = read_grid(path)
+    if grid.width < 2:
+        raise InputError(
+            f"{path.name}: a disease map has the name used here in its first column, and the other "
+            "database's name in its last."
+        )
+    ours, theirs = ([key(name) for name in grid.column(at).to_pylist()] for at in (0, grid.width - 1))
+    renamed = pd.DataFrame({"disease": ours, "theirs": theirs}, dtype="str").merge(diseases)
+    matched = np.isin(ours, diseases["disease"]).sum()
+    log.info(
+        "%s: %s of %s rows name a disease that is known here.", path.name, f"{matched:,}", f"{len(ours):,}"
+    )
+    return pd.concat([diseases, renamed[["column"]].assign(disease=renamed["theirs"])]).drop_duplicates()

@@ -1,0 +1,137 @@
+"""What `predict`, `explain` and `evaluate` share: the problem, from the graph or a benchmark folder."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from graphmir.analytics.methods import Method, Scorer, find_method
+from graphmir.analytics.problem import Problem
+from graphmir.model.dataset import Dataset
+from graphmir.model.errors import AnalysisError, InputError
+from graphmir.model.results import Run
+from graphmir.workflows.inputs import Inputs
+from graphmir.workflows.memory import MemoryStore
+from graphmir.workflows.names import find_disease, find_mirna
+from graphmir.workflows.session import Session
+
+Item = TypeVar("Item")
+Names = str | Sequence[str] | None
+
+
+@dataclass(frozen=True, eq=False)
+class Posed:
+    """A problem, with the `rows` and `columns` that the user named. A benchmark's has no `inputs`."""
+
+    problem: Problem
+    rows: list[int]
+    columns: list[int]
+    inputs: Inputs | None
+
+    @property
+    def cold(self) -> list[str]:
+        """The named miRNAs and diseases that have no known pair."""
+        problem = self.problem
+        mirnas = [problem.mirnas[row] for row in self.rows if not problem.mirna_degrees[row]]
+        return mirnas + [problem.diseases[at] for at in self.columns if not problem.disease_degrees[at]]
+
+    def require_ranked_by(self, method: Method) -> None:
+        """Refuse a node with no known pair, unless `method` ranks those."""
+        if self.cold and not method.cold_start:
+            raise AnalysisError(
+                f"{self.cold[0]} has no known miRNA-disease pair, and {method.name} cannot rank without "
+                "one. Use `--method forecast`, which can."
+            )
+
+    def finish(self, session: Session, run: Run) -> None:
+        """Store `run`; for a benchmark, only write out its pictures."""
+        if self.inputs:
+            session.save(run, self.inputs)
+        else:
+            session.write_pictures(f"benchmark:{run.name}", run.pictures)
+
+
+def pose(session: Session, benchmark: str | Path | None, mirna: Names = None, disease: Names = None) -> Posed:
+    """The benchmark's problem, which touches no database, or else the loaded one."""
+    if benchmark is None:
+        return pose_loaded(session.inputs(), mirna, disease)
+    from graphmir.loaders.benchmark import read_benchmark
+
+    problem = Problem.from_benchmark(read_benchmark(benchmark))
+    nodes = {name: pd.DataFrame({"name": getattr(problem, name)}) for name in ("mirnas", "diseases")}
+    mirnas, diseases = _find(Inputs(MemoryStore(Dataset((), **nodes))), mirna, disease, problem.mirnas)
+    return _posed(problem, mirnas, diseases, None)
+
+
+def pose_loaded(inputs: Inputs, mirna: Names = None, disease: Names = None) -> Posed:
+    """The problem of all loaded associations. A named node with no known pair is added to its grid."""
+    associations = inputs.table("associations")
+    mirnas, diseases = _find(inputs, mirna, disease) if len(associations) else ([], [])
+    dataset = Dataset(
+        associations=associations,
+        mirnas=inputs.table("mirnas", ["name", "family"]),
+        diseases=inputs.table("diseases", ["name", "tree_numbers"]),
+        is_a=inputs.table("is_a"),
+        similarities=inputs.table("similarities"),
+    )
+    return _posed(Problem.from_dataset(dataset, mirnas, diseases), mirnas, diseases, inputs)
+
+
+def chosen_methods(given: Sequence[str | Scorer], beta: float | None) -> list[Method]:
+    """The methods named, each once, with `beta` for WBNPMD."""
+    methods = [find_method(one) for one in dict.fromkeys(given)]
+    if beta is None:
+        return methods
+    if isinstance(beta, bool) or not isinstance(beta, int | float) or not -1 <= beta <= 0:
+        raise InputError(f"--beta must be from -1 to 0, not {beta!r}. The paper uses -0.1.")
+    if not any(method.name == "wbnpmd" for method in methods):
+        raise InputError("--beta is a setting of wbnpmd alone. Leave it out, or use `--method wbnpmd`.")
+    return [find_method("wbnpmd", beta=beta) if method.name == "wbnpmd" else method for method in methods]
+
+
+def listed(given: Item | Sequence[Item] | None) -> list[Item]:
+    """An argument that may be one value, several or none."""
+    if given is None:
+        return []
+    return [given] if isinstance(given, str | Path) or not isinstance(given, Sequence) else list(given)  # type: ignore[list-item]
+
+
+def whole_number(option: str, value: Any, least: int = 0) -> int:
+    """`value`, if it is a whole number of at least `least`."""
+    if not str(value).isdecimal() or int(value) < least:
+        raise InputError(f"--{option} must be a whole number from {least} up, not {value!r}.")
+    return int(value)
+
+
+def command_line(name: str, **options: Any) -> str:
+    """The shell command with these options. Those that are None, False or empty are left out."""
+    words = ["graphmir", name]
+    for option, values in options.items():
+        for value in listed(values):
+            if value is not False:
+                words += [f"--{option.replace('_', '-')}", *([] if value is True else [_word(value)])]
+    return shlex.join(words)
+
+
+def _word(value: Any) -> str:
+    return str(value.expanduser().resolve() if isinstance(value, Path) else value)
+
+
+def _find(
+    inputs: Inputs, mirna: Names, disease: Names, exact: Sequence[str] = ()
+) -> tuple[list[str], list[str]]:
+    def each(typed: Names, find: Callable[[str], str]) -> list[str]:
+        return list(dict.fromkeys(find(str(name)) for name in listed(typed)))
+
+    return (
+        each(mirna, lambda typed: typed if typed in exact else find_mirna(inputs, typed)[0]),
+        each(disease, lambda typed: find_disease(inputs, typed)),
+    )
+
+
+def _posed(problem: Problem, mirnas: list[str], diseases: list[str], inputs: Inputs | None) -> Posed:
+    rows = [problem.mirnas.tolist().index(name) for name in mirnas]
+    return Posed(problem, rows, [problem.diseases.tolist().index(name) for name in diseases], inputs)
