@@ -1,0 +1,116 @@
+"""The entries of any of miRBase's files, merged into miRNAs, precursors and mature forms."""
+
+from collections import defaultdict
+
+import pandas as pd
+
+from graphmir.loaders.names.mirna_spelling import stem_of
+from graphmir.model.dataset import Dataset
+
+# Where two files name an accession differently, the earlier layout is believed. "former" is an old name.
+LAYOUTS = ("gff", "fasta", "aliases", "families", "dead", "former")
+CLUSTER_GAP = 10_000
+
+
+def mirbase_nodes(tables: list[pd.DataFrame]) -> tuple[Dataset, set[str]]:
+    """The nodes, and the stems and accessions of withdrawn entries."""
+    if not tables:
+        return Dataset(), set()
+    entries = pd.concat(tables, ignore_index=True)
+    entries["rank"] = entries["layout"].map({layout: rank for rank, layout in enumerate(LAYOUTS)})
+    entries = entries.sort_values(
+        ["rank", "release", "accession", "name"], ascending=[True, False, True, True]
+    )
+    entries["stem"] = entries["name"].map({name: stem_of(name) for name in entries["name"].unique().tolist()})
+    entries["is_mature"] = entries["accession"].str.startswith("MIMAT")
+    entries["species"] = entries["name"].str.replace("-.*", "", regex=True)
+    live, withdrawn = _live_and_withdrawn(entries)
+    names = _grouped(entries["accession"], entries["name"])
+    live["aliases"] = [
+        sorted(names[accession] - {name})
+        for accession, name in zip(live["accession"].tolist(), live["name"].tolist(), strict=True)
+    ]
+    precursors = live[~live["is_mature"]].assign(mirna=lambda rows: rows["stem"])
+    matures = _matures(live[live["is_mature"]], precursors, entries)
+    located = ["name", "mirna", "accession", "aliases", "chromosome", "start", "end", "strand"]
+    dataset = Dataset(
+        mirnas=_mirnas(precursors, matures, entries),
+        precursors=precursors[located].assign(cluster=_clusters(precursors)),
+        matures=matures[["name", "mirna", "accession", "aliases", "sequence"]],
+    )
+    return dataset, withdrawn
+
+
+def _live_and_withdrawn(entries: pd.DataFrame) -> tuple[pd.DataFrame, set[str]]:
+    """The alias and family files keep dead entries, so they make nodes only where nothing better is loaded."""
+    layout, is_mature = entries["layout"], entries["is_mature"]
+    in_gff, in_fasta = layout == "gff", layout == "fasta"
+    has_gff = entries["species"].isin(entries["species"][in_gff].unique())
+    has_fasta = entries["species"].isin(entries["species"][in_fasta].unique())
+    listed = in_gff | in_fasta
+    dead = entries["accession"].isin(entries["accession"][layout == "dead"])
+    # The alias file does not say which precursor a mature form comes from, but its name does.
+    hairpins = entries[~is_mature & ~dead]
+    dead |= is_mature & entries["stem"].isin(set(entries["stem"][dead]) - set(hairpins["stem"].tolist()))
+    # mature.fa has every living mature form, where the GFF lacks those with no place in the genome.
+    living = entries["accession"].isin(
+        entries["accession"][listed | entries["stem"].isin(entries["stem"][in_fasta])]
+    )
+    newest = entries["accession"].where(listed).groupby(is_mature).transform("max")
+    newer = entries["accession"] > newest
+    dead |= has_fasta & ~living & ~newer & (is_mature | has_gff)
+    stand_in = layout.isin(["aliases", "families"]) & ~dead & ~has_gff & ~(has_fasta & is_mature)
+    live = entries[listed | stand_in].drop_duplicates("accession").drop_duplicates(["is_mature", "name"])
+    gone = entries[dead & ~entries["accession"].isin(live["accession"])]
+    return live, {*gone["accession"].tolist(), *gone["stem"].tolist()}
+
+
+def _matures(matures: pd.DataFrame, precursors: pd.DataFrame, entries: pd.DataFrame) -> pd.DataFrame:
+    """A mature form belongs to the miRNA of its name, or else to the first that it derives from."""
+    parents = entries["parent"].map(precursors.set_index("accession")["mirna"]).dropna()
+    origins = _grouped(entries["accession"][parents.index], parents)
+    rows = zip(matures["accession"].tolist(), matures["stem"].tolist(), strict=True)
+    mirna = [stem if stem in (origins[code] or {stem}) else min(origins[code]) for code, stem in rows]
+    return matures.assign(mirna=mirna, sequence=_stated(matures, entries, "sequence"))
+
+
+def _mirnas(precursors: pd.DataFrame, matures: pd.DataFrame, entries: pd.DataFrame) -> pd.DataFrame:
+    names = sorted({*precursors["mirna"].tolist(), *matures["mirna"].tolist()})
+    accessions = _grouped(precursors["mirna"], precursors["accession"])
+    owners = entries["accession"].map(precursors.set_index("accession")["mirna"]).dropna()
+    stems = _grouped(owners, entries["stem"][owners.index])
+    families = _stated(precursors, entries, "family").dropna()
+    family = _grouped(precursors["mirna"][families.index], families)
+    return pd.DataFrame(
+        {
+            "name": names,
+            "family": [min(family[name], default=None) for name in names],
+            "accessions": [sorted(accessions[name]) for name in names],
+            "aliases": [sorted(stems[name] - {name}) for name in names],
+        }
+    )
+
+
+def _clusters(precursors: pd.DataFrame) -> pd.Series:
+    """Runs of loci on one strand with at most 10 kb between neighbours, named after their first and last."""
+    placed = precursors.dropna(subset="start").sort_values(
+        ["species", "chromosome", "strand", "start", "name"]
+    )
+    strands = [placed[column] for column in ("species", "chromosome", "strand")]
+    gap = placed["start"] - placed["end"].groupby(strands).cummax().groupby(strands).shift()
+    runs = placed["name"].groupby((gap > CLUSTER_GAP).fillna(True).astype(int).cumsum())
+    first, last = runs.transform("first"), runs.transform("last")
+    low, high = first.where(placed["strand"] != "-", last), last.where(placed["strand"] != "-", first)
+    return (low + "~" + high.str.replace("^[^-]*-", "", regex=True)).where(first != last)
+
+
+def _stated(rows: pd.DataFrame, entries: pd.DataFrame, column: str) -> pd.Series:
+    stated = entries[["accession", column]].dropna().drop_duplicates("accession")
+    return rows["accession"].map(stated.set_index("accession")[column])
+
+
+def _grouped(keys: pd.Series, values: pd.Series) -> dict[str, set[str]]:
+    groups = defaultdict(set)
+    for key, value in zip(keys.tolist(), values.tolist(), strict=True):
+        groups[key].add(value)
+    return groups

@@ -1,0 +1,116 @@
+"""miRBase's naming rules, read from the many ways in which people spell a miRNA. Needs no reference."""
+
+import re
+from typing import NamedTuple
+
+HUMAN = "hsa"
+ACCESSION = re.compile(r"\bMI(?:MAT)?\d{7}(?!\d)", re.IGNORECASE)
+
+# No miRNA has more loci than this, so `miR-17-92` is a cluster and not the 92nd locus of miR-17.
+MOST_LOCI = 12
+
+_SEPARATORS = re.compile(r"[\s._\-\u2010-\u2015\u2212]+")
+_R_STAR = re.compile(r"[a-z]{3}\.\w+\.[\w.]+\.")
+_NAME = re.compile(
+    r"""(?P<hairpin>pr[ei]-)?
+    (?:(?!mir|let)(?P<species>[a-z]{3,4}\d?)-?)??
+    (?:mir-?(?=let))?(?P<prefix>micro-?rna|mirna|mirn(?=\d)|mir|let|lin|lsy)
+    (?:-?(?P<number>\d+)(?P<letters>(?!hg)[a-z]{0,7})|-(?P<word>(?:plus-)?[a-z]+\d*[a-z]?))
+    (?:-?(?P<locus>\d+))??
+    (?P<antisense>-as)?
+    (?:-?(?P<arm>[35]p)(?:-[12])?)?
+    (?P<star>-?\*|-star)?
+    (?:-x)?(?:-st)?""",
+    re.VERBOSE | re.ASCII,
+)
+_HEAD = re.compile(r"(?:[a-z]{3,4}-)?(?:mir|let)", re.IGNORECASE)
+
+
+class Spelling(NamedTuple):
+    """The parts of `hsa-miR-125b-1-3p`. `capital` is the R of `miR`, which marks a mature form."""
+
+    species: str
+    prefix: str
+    number: str
+    letters: str
+    locus: str
+    arm: str
+    capital: bool
+
+    @property
+    def stem(self) -> str:
+        """The name of the `MiRNA` node."""
+        return f"{self.species}-{self.prefix}-{self.number}{self.letters}"
+
+    @property
+    def hairpin(self) -> str:
+        """The name of the precursor."""
+        return f"{self.stem}-{self.locus}" if self.locus else self.stem
+
+    @property
+    def key(self) -> str:
+        """The whole name in lower case."""
+        return self.hairpin + self.arm
+
+    @property
+    def mature(self) -> str:
+        """The whole name as miRBase would write a mature form."""
+        return self.key.replace("-mir-", "-miR-")
+
+
+def spell(typed: str, species: str = HUMAN) -> Spelling | None:
+    """The parts of one miRNA's name, or None if it is not one. `species` stands in where none is typed."""
+    text = typed.strip().lower()
+    # R's `make.names` turns both the hyphens and the star into dots.
+    star = "*" if _R_STAR.fullmatch(text) else ""
+    found = _NAME.fullmatch(_SEPARATORS.sub("-", text).strip("-") + star) if len(text) < 60 else None
+    if found is None:
+        return None
+    prefix = found["prefix"] if found["prefix"] in ("let", "lin", "lsy") else "mir"
+    # LIN28A and LIN7C are proteins: the worm's lin-4 needs its species.
+    if prefix in ("lin", "lsy") and not found["species"]:
+        return None
+    return Spelling(
+        found["species"] or species,
+        prefix,
+        found["number"] or found["word"],
+        (found["letters"] or "") + (found["antisense"] or ""),
+        found["locus"] or "",
+        (f"-{found['arm']}" if found["arm"] else "") + ("*" if found["star"] else ""),
+        re.search("[mM]iR(?!N)", typed) is not None and not found["hairpin"],
+    )
+
+
+def stem_of(name: str) -> str:
+    """The `MiRNA` node of one of miRBase's own names."""
+    spelling = spell(name)
+    return spelling.stem if spelling else re.sub(r"(-[35]p|\*)$", "", name.lower())
+
+
+def spell_list(typed: str, species: str) -> list[Spelling] | None:
+    """Each member of a name like `miR-199a-3p/199b-3p` or `miR-34b/c`; None if one cannot be read."""
+    first, *others = (part.strip() for part in re.split(r"[/+,;]", typed))
+    last = spell(first, species)
+    if last is None:
+        return None
+    members = [last]
+    for part in others:
+        head = f"{last.species}-{'miR' if last.prefix == 'mir' else last.prefix}-"
+        if re.fullmatch("[35]p", part):
+            part = f"{last.hairpin}-{part}"
+        elif last.locus and re.fullmatch(r"\d", part):
+            part = f"{last.stem}-{part}"
+        elif not _HEAD.match(part):
+            part = head + part if part[:1].isdigit() else head + last.number + part
+            # In `let-7/98`, only a seven can be a let.
+            part = re.sub(r"-let-(?!7(?!\d))", "-miR-", part)
+        last = spell(part, last.species)
+        if last is None:
+            return None
+        members.append(last)
+    return members
+
+
+def looks_like_mirna(typed: str) -> bool:
+    """Whether `typed` is spelled as one or more miRNAs or as an accession, of any species."""
+    return bool(ACCESSION.search(typed) or spell_list(typed.partition("|")[0], HUMAN))

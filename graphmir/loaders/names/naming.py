@@ -1,0 +1,158 @@
+"""Resolves the columns of one source, each distinct name once, and keeps count of what was not known."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from graphmir.loaders.names.match import Match, fold
+from graphmir.loaders.names.mirna_spelling import HUMAN
+from graphmir.loaders.names.references import References, user_names
+from graphmir.model.cohort import GENE_ASSAYS, Cohort
+from graphmir.model.dataset import Dataset
+from graphmir.model.schema import TEXT
+from graphmir.model.source import Source
+
+_EXAMPLES = 5
+
+
+class Naming:
+    """The names of one source, after its own table "names" and for the species in `details["species"]`.
+
+    Each method takes a column of text, in which null means blank, and returns a table on the same index.
+    Where `reason` is not null the row has no node and is to be skipped. `notes` gathers what to tell the user.
+    """
+
+    def __init__(self, references: References, source: Source) -> None:
+        self._references = references
+        self._renamed = user_names(source)
+        self.species: str = source.details.get("species") or references.species
+        self.notes: list[str] = []
+
+    def mirnas(self, typed: pd.Series, *, families: bool = False) -> pd.DataFrame:
+        """`mirna`, `mature`, `locus` and `reason`. A row that lists several miRNAs repeats in the index.
+
+        `families` says that the names are seed families across species, as miRcode's are.
+        """
+        codes, names = self._distinct(typed)
+        listed = self._references.mirnas.match_all(names, self.species, families=families)
+        sizes = np.array([len(matches) for matches in listed], dtype=np.intp)
+        index = typed.index
+        if (sizes > 1).any():
+            repeats = sizes[codes]
+            offsets = (sizes.cumsum() - sizes)[codes] - (repeats.cumsum() - repeats)
+            codes, index = offsets.repeat(repeats) + np.arange(repeats.sum()), index.repeat(repeats)
+        matches = [match for matches in listed for match in matches]
+        self._note_unknown(matches, codes, "miRNA", "mirbase", "miRBase")
+        return _table(matches, codes, index, mirna="node", mature="mature", locus="locus")
+
+    def diseases(self, typed: pd.Series, mesh: pd.Series | None = None) -> pd.DataFrame:
+        """`disease` and `reason`. `mesh` is the file's own MeSH name or id, used where the name is unknown."""
+        codes, pairs = self._distinct_pairs(typed, mesh)
+        matches = [self._references.disease(name, own) for name, own in pairs]
+        self._note_unknown(matches, codes, "disease", "mesh", "MeSH", self._references.diseases.suggest)
+        return _table(matches, codes, typed.index, disease="node")
+
+    def genes(self, typed: pd.Series, ids: pd.Series | None = None) -> pd.DataFrame:
+        """`gene` and `reason`. `ids` are the file's Ensembl or Entrez ids, which win where they are known."""
+        codes, pairs = self._distinct_pairs(typed, ids)
+        match, human = self._references.genes.match, self.species == HUMAN
+        matches = [match(f"{name}|{id_}" if id_ else name, human=human) for name, id_ in pairs]
+        self._note_unknown(matches, codes, "gene", "genes", "the gene table")
+        return _table(matches, codes, typed.index, gene="node")
+
+    def _distinct(self, typed: pd.Series) -> tuple[np.ndarray, list[str]]:
+        codes, distinct = typed.astype(TEXT).fillna("").factorize()
+        names = distinct.tolist()
+        return codes, [self._renamed.get(fold(name), name) for name in names] if self._renamed else names
+
+    def _distinct_pairs(
+        self, typed: pd.Series, beside: pd.Series | None
+    ) -> tuple[np.ndarray, list[tuple[str, str]]]:
+        codes, names = self._distinct(typed)
+        if beside is None:
+            return codes, [(name, "") for name in names]
+        other_codes, distinct = beside.astype(TEXT).fillna("").factorize()
+        others, chosen = distinct.tolist(), set(self._renamed.values())
+        codes, both = pd.factorize(codes.astype(np.int64) * len(others) + other_codes)
+        pairs = [(names[code // len(others)], others[code % len(others)]) for code in both.tolist()]
+        # The user's own choice of a name outranks the file's id.
+        return codes, [(name, "" if name in chosen else other) for name, other in pairs]
+
+    def _note_unknown(
+        self,
+        matches: Sequence[Match],
+        codes: np.ndarray,
+        noun: str,
+        kind: str,
+        reference: str,
+        suggest: Callable[[str], list[str]] | None = None,
+    ) -> None:
+        rows: dict[str, int] = {}
+        for match, count in zip(matches, np.bincount(codes, minlength=len(matches)).tolist(), strict=True):
+            if match.node and not match.known:
+                name = match.mature or match.node
+                rows[name] = rows.get(name, 0) + count
+        if not rows:
+            return
+        kept = f"Kept as typed: {counted(len(rows), f'{noun} name')} in {counted(sum(rows.values()), 'row')}"
+        if not self._references.has(kind):
+            self.notes.append(f"{kept}. Run `graphmir load {kind}` to match other spellings and ids.")
+            return
+        commonest = sorted(rows, key=lambda name: (-rows[name], name))
+        shown = [_offer(name, suggest(name) if suggest else []) for name in commonest[:_EXAMPLES]]
+        more = ", ..." if len(rows) > _EXAMPLES else "."
+        advice = " Map them with --names." if suggest else ""
+        self.notes.append(f"{kept}, not in {reference}: {', '.join(shown)}{more}{advice}")
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 row`, `2,048 rows`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _offer(name: str, near: list[str]) -> str:
+    return f"{name!r} (perhaps {near[0]!r})" if near else repr(name)
+
+
+def _table(matches: Sequence[Match], codes: np.ndarray, index: pd.Index, **fields: str) -> pd.DataFrame:
+    columns = {
+        column: pd.array([getattr(match, field) for match in matches], dtype=TEXT).take(codes)
+        for column, field in (fields | {"reason": "reason"}).items()
+    }
+    return pd.DataFrame(columns, index=index)
+
+
+def dataset_of(cohorts: Iterable[Cohort] = (), **tables: pd.DataFrame) -> Dataset:
+    """A source's dataset: these cohorts and tables, with every miRNA, disease and gene that they name.
+
+    A gene takes its `kind` from the cohort file or network that it came in, "mrna" if it came in both.
+    """
+    cohorts = list(cohorts)
+    named: dict[str, list[pd.Series]] = {"mirna": [], "disease": [], "gene": [], "mrna": [], "lncrna": []}
+    for table in tables.values():
+        for noun in ("mirna", "disease", "gene"):
+            if noun in table:
+                named[noun].append(table[noun])
+    if "similarities" in tables:
+        for noun, pairs in tables["similarities"].groupby("kind"):
+            named[str(noun)] += [pairs["first"], pairs["second"]]
+    for cohort in cohorts:
+        for role, assay in cohort.assays.items():
+            named[role].append(assay.features["name"])
+        if cohort.networks:
+            edges = cohort.networks.edges
+            named["mirna"].append(edges["mirna"])
+            for role in GENE_ASSAYS:
+                named[role].append(edges["gene"][edges["network"] == role])
+    genes = pd.concat(
+        [_nodes(named[role]).assign(kind=role) for role in GENE_ASSAYS] + [_nodes(named["gene"])]
+    ).drop_duplicates("name")
+    return Dataset(
+        cohorts, mirnas=_nodes(named["mirna"]), diseases=_nodes(named["disease"]), genes=genes, **tables
+    )
+
+
+def _nodes(columns: list[pd.Series]) -> pd.DataFrame:
+    distinct = [column.drop_duplicates().astype(TEXT) for column in columns] or [pd.Series(dtype=TEXT)]
+    return pd.concat(distinct).drop_duplicates().to_frame("name")

@@ -1,0 +1,112 @@
+"""A sample sheet, the user's own or the GDC's."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from graphmir.loaders.table import Table, header_key, is_missing, read_table, to_numbers
+from graphmir.model.cohort import NORMAL, RESERVED_SAMPLE_COLUMNS, TUMOUR
+from graphmir.model.errors import InputError
+from graphmir.model.schema import TEXT
+
+# These columns say what a sample is called in one expression file, where the files do not agree.
+LINKS = ("mirna_sample", "mrna_sample", "lncrna_sample")
+COLUMNS = {
+    "sample": (
+        "sample",
+        "sample id",
+        "sample name",
+        "sample barcode",
+        "barcode",
+        "geo accession",
+        "id",
+        "name",
+    ),
+    "tissue": ("tissue", "tissue type", "sample type", "condition", "group", "type"),
+    "patient": ("patient", "patient id", "case id", "bcr patient barcode", "subject", "subject id", "donor"),
+    "batch": (),
+    "file_name": (),
+} | dict.fromkeys(LINKS, ())
+
+_ABOUT_FILES = {"fileid", "datacategory", "datatype"}
+_NORMAL = re.compile(
+    r"^(n|nt|nat)$|\b(normals?|healthy|controls?|ctrl|adjacent|(non|para|peri) ?(tumou?r|cancer)\w*)\b"
+)
+_TUMOUR = re.compile(
+    r"^(t|tp|tm|case|primary)$|\b(tumou?r\w*|cancer\w*|malignant|metasta\w+|recurrent|\w*(carcin|sarc)oma)\b"
+)
+_NOT_GIVEN = r"(?i)\[(not \w+|unknown|discrepancy)\]|'?--|not reported"
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """`rows` has `COLUMNS` as text, and `facts` the other columns as text or numbers. Both are indexed by line."""
+
+    path: Path
+    rows: pd.DataFrame
+    facts: pd.DataFrame
+    notes: list[str]
+
+
+def read_sheet(path: Path) -> Sheet:
+    """Read a sheet whose rows are samples, or patients. `tissue` becomes "normal", "tumour" or null."""
+    table = read_table(path, COLUMNS, ["sample|patient"], others=True)
+    rows = table.cells.apply(_blanked)
+    rows["sample"] = rows["sample"] if "sample" in table.found else rows["patient"]
+    if "file_name" in table.found:
+        # The GDC lists a pooled sample once for each of its parts.
+        for role in ("sample", "patient"):
+            rows[role] = rows[role].map(lambda cell: min(cell.split(", ")), na_action="ignore").astype(TEXT)
+    unnamed = rows["sample"].isna()
+    notes = list(table.notes)
+    if left_out := sorted([*table.skipped["line"], *rows.index[unnamed]]):
+        notes.append(
+            f"{path.name}: ignored {len(left_out):,} rows that describe no sample, the first on line {left_out[0]}."
+        )
+    facts = {}
+    for name, cells in table.others.items():
+        if not ("file_name" in table.found and header_key(str(name)) in _ABOUT_FILES):
+            taken = name in (*RESERVED_SAMPLE_COLUMNS, *COLUMNS)
+            facts[f"sheet_{name}" if taken else name] = _numbers_or_text(_blanked(cells))
+    if "tissue" in table.found and not _says_tissue(table, rows["tissue"]):
+        facts[table.found["tissue"]] = _numbers_or_text(rows["tissue"])
+        rows["tissue"] = pd.Series(index=rows.index, dtype=TEXT)
+    rows["tissue"] = _tissues(rows["tissue"][~unnamed].dropna(), table)
+    return Sheet(path, rows[~unnamed], pd.DataFrame(facts, index=rows.index)[~unnamed], notes)
+
+
+def tissue_of(typed: str) -> str | None:
+    """Normal or tumour, for the words that sheets use. Normal tissue is often described by its tumour."""
+    text = re.sub(r"[\W_]+", " ", typed.casefold()).strip()
+    if _NORMAL.search(text) and not (_TUMOUR.search(text) and re.search(r"metasta|control", text)):
+        return NORMAL
+    return TUMOUR if _TUMOUR.search(text) and not re.search(r"\b(no|not|non|free|control)\b", text) else None
+
+
+def _says_tissue(table: Table, cells: pd.Series) -> bool:
+    """A column named `group` or `type` may be about something else."""
+    return header_key(table.found["tissue"]) == "tissue" or any(map(tissue_of, cells.dropna().unique()))
+
+
+def _tissues(cells: pd.Series, table: Table) -> pd.Series:
+    tissues = cells.map({typed: tissue_of(typed) for typed in cells.unique()}).astype(TEXT)
+    if tissues.isna().any():
+        line = tissues.index[tissues.isna()][0]
+        raise InputError(
+            f"{table.path.name}, line {line}: {cells[line]!r} in column {table.found['tissue']!r} is neither normal "
+            "nor tumour. Write one of those, or leave the cell empty."
+        )
+    return tissues
+
+
+def _blanked(cells: pd.Series) -> pd.Series:
+    return cells.mask((is_missing(cells) & (cells.str.lower() != "none")) | cells.str.fullmatch(_NOT_GIVEN))
+
+
+def _numbers_or_text(cells: pd.Series) -> pd.Series:
+    try:
+        return pd.Series(to_numbers(cells, str), index=cells.index)
+    except InputError:
+        return cells
