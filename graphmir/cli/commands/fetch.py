@@ -1,0 +1,29 @@
+"""`fetch`."""
+
+import shlex
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphmir.cli.app import FOLDER, NEW_FILE, command, hint
+
+if TYPE_CHECKING:
+    from graphmir.workflows.session import Session
+
+
+@command("graphmir fetch", "graphmir fetch LUAD LUSC", "graphmir fetch mesh hmdd", table=False)
+@click.argument("names", nargs=-1)
+@click.option("--out", type=NEW_FILE, default="study.toml", help="The study file to write.")
+@click.option("--cache", type=FOLDER, help="Where downloads are kept. [default: your cache folder]")
+@click.option("--refresh", is_flag=True, help="Download again what is in the cache.")
+def fetch(session: "Session", names: tuple[str, ...], **options: Any) -> None:
+    """Download public sources, and write a study file for them.
+
+    NAMES are mirbase, mesh, genes, hmdd, mirtarbase, lncrna-targets, reactome, and TCGA cohorts such as
+    LUAD. Cohorts alone bring the other sources too, and no name means BRCA.
+    """
+    from graphmir.workflows.fetch import fetch
+
+    study = fetch(session, *names, **options)
+    click.echo(study)
+    hint(f"graphmir run {shlex.quote(str(study))}")
