@@ -1,0 +1,32 @@
+"""`graphmir query` and `graphmir browser`: asking the graph."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from graphmir.cli.app import command, hint
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from graphmir.workflows.session import Session
+
+
+@command(
+    "graphmir query",
+    'graphmir query predictions -p disease="breast cancer" -p top=10',
+    "graphmir query 'MATCH (m:MiRNA {name: $name})--(d:Disease) RETURN d.name' -p name=hsa-mir-21",
+)
+@click.argument("text", metavar="[NAME|CYPHER]", required=False)
+@click.option(
+    "-p", "--parameter", "pairs", metavar="KEY=VALUE", multiple=True, help="A parameter. Repeatable."
+)
+@click.option("--write", is_flag=True, help="Let the query change the graph.")
+def query(session: "Session", text: str | None, pairs: tuple[str, ...], write: bool) -> "pd.DataFrame | None":
+    """Run a query of the library, or your own Cypher. Alone, list the library."""
+    from graphmir.workflows.query import parameters_from, query_table
+
+    if text is None:
+        hint("graphmir query NAME -p KEY=VALUE, or graphmir browser to see them drawn")
+    table = query_table(session, text, parameters_from(text, pairs), write)
+    return table if len(table.columns) else None

@@ -1,0 +1,4 @@
+// the cohort with the most active miRNAs
+MATCH (cohort:Cohort)
+RETURN cohort.name
+ORDER BY COUNT { (cohort)<-[:ACTIVE_IN]-() } DESC, cohort.name LIMIT 1

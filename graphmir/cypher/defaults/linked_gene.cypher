@@ -1,0 +1,4 @@
+// the miRNA's most rewired target
+MATCH (:MiRNA {name: $mirna})-[link:REWIRED|TARGETS]->(gene:Gene)
+RETURN gene.name
+ORDER BY type(link), coalesce(link.score, 0) DESC, gene.name LIMIT 1

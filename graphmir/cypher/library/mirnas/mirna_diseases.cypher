@@ -1,0 +1,18 @@
+// Which diseases is a miRNA known or predicted for?
+// Up to `top` of each. `rank` is the miRNA's place among the predictions for that disease.
+// $mirna: mirna = <studied_mirna>
+// $top: integer = 20
+MATCH (mirna:MiRNA {name: $mirna})
+CALL (mirna) {
+  MATCH (mirna)-[known:ASSOCIATED_WITH]->(disease:Disease)
+  UNWIND coalesce(known.pmids, [null]) AS pmid
+  WITH disease.name AS disease, count(DISTINCT pmid) AS papers
+  RETURN disease, 'known' AS link, papers, null AS score, null AS rank
+  ORDER BY papers DESC, disease LIMIT $top
+  UNION
+  MATCH (mirna)-[predicted:PREDICTED]->(disease:Disease)
+  RETURN disease.name AS disease, 'predicted' AS link, null AS papers, predicted.score AS score,
+    predicted.rank AS rank
+  ORDER BY score DESC, disease LIMIT $top
+}
+RETURN disease, link, papers, score, rank
