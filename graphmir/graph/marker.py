@@ -42,12 +42,13 @@ REMOVE marker.locked
 """
 
 _FORMAT = "MATCH (marker:Graphmir) RETURN marker.format"
+_IN_USE = "RETURN " + ", ".join(f"EXISTS {{ (:{label}) }}" for label in KEYS)
 
 
 def check_marker(read: Callable[[str], Sequence[Any]]) -> None:
     """Refuse a graph of a newer format, and one that uses our labels without being ours."""
     if not (found := read(_FORMAT)):
-        taken = sorted(KEYS.keys() & {label for (label,) in read("CALL db.labels()")})
+        taken = [label for label, in_use in zip(KEYS, read(_IN_USE)[0], strict=True) if in_use]
         # Another command's first load may have committed between the two reads.
         if taken and not read(_FORMAT):
             raise DatabaseError(
