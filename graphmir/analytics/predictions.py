@@ -71,7 +71,7 @@ class Predictions:
         return rows[order], columns[order]
 
     def confirmations(self, confirmed: Mask, columns: Sequence[int]) -> pd.DataFrame:
-        """For each disease, how many of its best candidates are `confirmed`, and the share of all that are."""
+        """For each disease, how many of its best candidates are `confirmed`, and what share of all are."""
         candidates = (self._unknown[:, columns] > -np.inf) & (self.problem.mirna_degrees > 0)[:, None]
         hits, ranks = confirmed[:, columns] & candidates, self.ranks[:, columns]
         return pd.DataFrame(

@@ -30,7 +30,7 @@ def ranking_curves(title: str, summary: pd.DataFrame, curves: pd.DataFrame) -> t
     figure.suptitle(title)
     caption = (
         f"{title}: how each method ranks the held-out pairs among all unknown pairs. Popularity, dashed, "
-        "knows only how many pairs each miRNA and disease has. With folds, a curve is the first repeat's mean."
+        "knows only how many pairs each miRNA and disease has. Folds are averaged in the first repeat."
     )
     return figure, "curves", caption
 

@@ -19,17 +19,16 @@ from graphmir.model.errors import InputError
 from graphmir.model.progress import log
 from graphmir.model.results import Picture, Run
 from graphmir.workflows.fold_files import outside_scores, scores_file, write_folds
+from graphmir.workflows.options import command_line, whole_number
 from graphmir.workflows.outside_pairs import outside_pairs
-from graphmir.workflows.problems import chosen_methods, command_line, listed, pose, whole_number
+from graphmir.workflows.problems import Paths, chosen_methods, full_paths, listed, pose
 from graphmir.workflows.session import Session
 
 PROTOCOLS = ("loo", "kfold", "time", "release", "cold")
 TABLES = ("methods", "differences", "splits")
 
 _REPEATS = {"kfold": 10, "cold": 1}
-_MOST = {"repeats": 10_000, "bootstrap": 10_000}
-
-Paths = str | Path | Sequence[str | Path] | None
+_MOST = 10_000
 
 
 def evaluate(
@@ -64,27 +63,27 @@ def evaluate(
     `save_folds` writes the splits to a folder, and `scores` names folders of other programs' results for
     them. With `benchmark`, a folder of published matrices is used, and nothing is stored.
     """
-    files, folders = ([Path(path).expanduser() for path in listed(given)] for given in (against, scores))
-    mapping = Path(disease_map).expanduser() if disease_map else None
+    files, maps, folders = map(full_paths, (against, disease_map, scores))
     protocol = protocol or ("release" if files else "loo" if beta_sweep else None)
-    _check(protocol, show, files, bool(columns or mapping), folds is not None or repeats is not None)
+    _check(protocol, show, bool(files), bool(columns or maps), folds is not None or repeats is not None)
     if beta_sweep and (beta is not None or folders or set(listed(method)) - {"wbnpmd", "popularity"}):
         raise InputError("--beta-sweep compares wbnpmd with itself. Leave out --beta, --method and --scores.")
     methods = chosen_methods([*(listed(method) or ["wbnpmd"]), "popularity"], beta)
-    seed, draws = whole_number("seed", seed), 0 if beta_sweep else _count("bootstrap", bootstrap, 0)
+    whole_number("seed", seed, least=0)
+    draws = 0 if beta_sweep else _count("bootstrap", bootstrap, 0)
 
     posed = pose(session, benchmark)
     problem = posed.problem
     protocol = protocol or ("time" if protocols.is_dated(problem) else "kfold")
     parameters: dict[str, Any] = {"protocol": protocol, "seed": seed, "bootstrap": draws, "beta": beta}
     if protocol in _REPEATS:
-        folds = whole_number("folds", protocols.FOLDS if folds is None else folds, 2)
+        folds = _count("folds", protocols.FOLDS if folds is None else folds, 2)
         repeats = _count("repeats", _REPEATS[protocol] if repeats is None else repeats, 1)
         parameters |= {"folds": folds, "repeats": repeats}
         splits = (protocols.kfold if protocol == "kfold" else protocols.cold)(problem, folds, repeats, seed)
     elif protocol == "release":
         splits = [
-            protocols.release(problem, *np.nonzero(outside_pairs(session, posed, files, columns, mapping)))
+            protocols.release(problem, *np.nonzero(outside_pairs(session, posed, files, columns, maps)))
         ]
     else:
         splits = [protocols.leave_one_out(problem) if protocol == "loo" else protocols.time(problem)]
@@ -101,24 +100,25 @@ def evaluate(
     for sentence in sentences:
         log.info("%s", sentence)
 
-    parameters |= {"method": [one.name for one in methods], "beta_sweep": beta_sweep}
-    outside = {"against": files, "columns": columns, "disease_map": mapping, "scores": folders}
+    parameters |= {"method": tuple(one.name for one in methods), "beta_sweep": beta_sweep}
+    outside = {"against": files, "columns": columns, "disease_map": maps, "scores": folders}
     command = command_line("evaluate", **parameters, **outside)
     tables = dict(zip(TABLES, (comparison.summary, comparison.differences, comparison.splits), strict=True))
     stored = {show: tables[show]} | ({} if beta_sweep else tables)
     name = f"evaluate:{protocol}" + (":beta" if beta_sweep else "")
     pictures = [_picture(protocol, comparison, beta_sweep)] if session.figures else []
     given = {option: value for option, value in parameters.items() if value is not None}
+    given["method"] = list(given["method"])
     posed.finish(session, Run(name, command, given, sentences, stored, pictures))
     return tables[show]
 
 
-def _check(protocol: str | None, show: str, files: list[Path], describes_files: bool, folded: bool) -> None:
+def _check(protocol: str | None, show: str, files: bool, describes_files: bool, folded: bool) -> None:
     if protocol not in (None, *PROTOCOLS):
         raise InputError(f"No protocol is named {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
     if show not in TABLES:
         raise InputError(f"--show cannot be {show!r}. Choose from {', '.join(TABLES)}.")
-    if (protocol == "release") != bool(files) or (describes_files and not files):
+    if (protocol == "release") != files or (describes_files and not files):
         raise InputError(
             "--protocol release tests on the later pairs in --against FILE, and no other protocol takes "
             "--against, --columns or --disease-map."
@@ -128,13 +128,14 @@ def _check(protocol: str | None, show: str, files: list[Path], describes_files: 
 
 
 def _count(option: str, value: Any, least: int) -> int:
-    if whole_number(option, value, least) > _MOST[option]:
-        raise InputError(f"--{option} can be at most {_MOST[option]:,}, not {value}.")
+    whole_number(option, value, least=least)
+    if value > _MOST:
+        raise InputError(f"--{option} can be at most {_MOST:,}, not {value:,}.")
     return int(value)
 
 
 def _contenders(
-    methods: list[Method], folders: list[Path], splits: Sequence[Split], sweep: bool
+    methods: list[Method], folders: Sequence[Path], splits: Sequence[Split], sweep: bool
 ) -> list[Contender]:
     """The user's own scores first, so that a fault in their files shows before any long fit."""
     for folder in folders:

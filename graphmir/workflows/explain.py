@@ -8,7 +8,8 @@ import pandas as pd
 from graphmir.analytics.problem import Problem
 from graphmir.model.errors import InputError
 from graphmir.model.progress import log, progress
-from graphmir.workflows.problems import chosen_methods, pose, whole_number
+from graphmir.workflows.options import whole_number
+from graphmir.workflows.problems import chosen_methods, pose
 from graphmir.workflows.session import Session
 
 _COLUMNS = ["mirna", "disease", "contribution", "share", "kind", "detail", "pmids"]
@@ -30,7 +31,7 @@ def explain(
     summed in a last row. A share is of the sum of their sizes. `method` and `beta` default to those of the
     stored predictions, else to WBNPMD's.
     """
-    top = whole_number("top", top)
+    whole_number("top", top, least=0)
     stored = session.store.runs().get("predict") if benchmark is None else None
     settings = stored.parameters if stored else {"method": "wbnpmd"}
     method = method or settings["method"]

@@ -13,9 +13,14 @@ def whole_number(option: str, value: object, *, least: int) -> None:
 
 
 def command_line(command: str, *arguments: object, **options: object) -> str:
-    """The shell command. An option that is None is left out; a list is the values of one option."""
+    """The shell command. An option that is None or False is left out, and one that is True is a flag.
+
+    A list is the values of one option, and a tuple repeats the option.
+    """
     words = ["graphmir", command, *arguments]
-    for name, value in options.items():
-        if value is not None:
-            words += [f"--{name.replace('_', '-')}", *(value if isinstance(value, list) else [value])]
+    for name, given in options.items():
+        for value in given if isinstance(given, tuple) else [given]:
+            if value is not None and value is not False:
+                values = [] if value is True else value if isinstance(value, list) else [value]
+                words += [f"--{name.replace('_', '-')}", *values]
     return shlex.join(map(str, words))

@@ -19,25 +19,27 @@ from graphmir.workflows.session import Session
 
 
 def outside_pairs(
-    session: Session, posed: Posed, files: list[Path], columns: str | None, disease_map: Path | None
+    session: Session, posed: Posed, files: tuple[Path, ...], columns: str | None, maps: tuple[Path, ...]
 ) -> Mask:
     """Where on the grid `files` have a pair. Every row that is not placed is counted in a note.
 
     Names are resolved as a load would resolve them. A benchmark has no references, so its diseases match
-    by spelling alone, or through `disease_map`.
+    by spelling alone, or through `maps`.
     """
-    for path in [*files, *filter(None, [disease_map])]:
+    for path in [*files, *maps]:
         if not path.exists():
             raise InputError(f"{path}: no such file.")
     options = {"columns": columns} if columns else {}
-    source = parse(Request("associations", "outside", {"data": tuple(files)}, options))
+    source = parse(Request("associations", "outside", {"data": files}, options))
     known = current_references(session) if posed.inputs else references([source])
     resolved = resolve_source(source, known)
     problem, links = posed.problem, resolved.dataset.associations
     pairs = pd.DataFrame({name: _keys(links[name]) for name in ("mirna", "disease")}).drop_duplicates()
     mirnas = pd.DataFrame({"mirna": _keys(problem.mirnas)}).reset_index(names="row")
     diseases = pd.DataFrame({"disease": _keys(problem.diseases)}).reset_index(names="column")
-    if disease_map:
+    # A benchmark repeats some diseases with a stray space. A pair is placed once, under the plain name.
+    diseases = diseases.iloc[np.argsort(problem.diseases.str.len(), kind="stable")].drop_duplicates("disease")
+    for disease_map in maps:
         diseases = _mapped(diseases, disease_map, lambda typed: fold(known.disease(typed).node or ""))
     placed = pairs.reset_index(names="pair").merge(mirnas).merge(diseases)
     found = np.zeros(problem.shape, bool)

@@ -1,6 +1,5 @@
 """Rank the miRNA-disease pairs that no loaded database reports."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,16 +14,8 @@ from graphmir.model.errors import InputError
 from graphmir.model.progress import log, progress
 from graphmir.model.results import Run
 from graphmir.workflows.inputs import Inputs
-from graphmir.workflows.problems import (
-    Names,
-    Posed,
-    chosen_methods,
-    command_line,
-    listed,
-    pose,
-    pose_loaded,
-    whole_number,
-)
+from graphmir.workflows.options import command_line, whole_number
+from graphmir.workflows.problems import Names, Paths, Posed, chosen_methods, full_paths, pose, pose_loaded
 from graphmir.workflows.session import Session
 
 _SHOWN_A_DISEASE = 5
@@ -40,7 +31,7 @@ def predict(
     top: int = 20,
     keep: int | str = 100,
     beta: float | None = None,
-    check: str | Path | Sequence[str | Path] | None = None,
+    check: Paths = None,
     columns: str | None = None,
     disease_map: str | Path | None = None,
     benchmark: str | Path | None = None,
@@ -57,9 +48,12 @@ def predict(
     With `benchmark`, a folder of published matrices is scored instead, and nothing is stored.
     """
     (chosen,) = chosen_methods([method], beta)
-    top, keep = whole_number("top", top), keep if keep == "all" else whole_number("keep", keep)
-    files, mapping = [Path(file).expanduser() for file in listed(check)], disease_map and Path(disease_map)
-    if (columns or mapping) and not files:
+    whole_number("top", top, least=0)
+    if keep != "all":
+        keep = int(keep) if str(keep).isdecimal() else keep
+        whole_number("keep", keep, least=0)
+    files, maps = full_paths(check), full_paths(disease_map)
+    if (columns or maps) and not files:
         raise InputError("--columns and --disease-map describe the file of --check. Give that too.")
     posed = pose(session, benchmark, mirna, disease)
     posed.require_ranked_by(chosen)
@@ -67,7 +61,7 @@ def predict(
     if files:
         from graphmir.workflows.outside_pairs import outside_pairs
 
-        confirmed = outside_pairs(session, posed, files, columns, mapping or None)
+        confirmed = outside_pairs(session, posed, files, columns, maps)
 
     with progress(f"Scoring with {chosen.name}"):
         predictions = Predictions(problem, chosen.score(problem))
@@ -89,8 +83,8 @@ def predict(
     parameters = {"method": chosen.name, "keep": keep}
     if chosen.name == "wbnpmd":
         parameters["beta"] = wbnpmd.BETA if beta is None else beta
-    named = {"disease": list(problem.diseases[posed.columns]), "mirna": list(problem.mirnas[posed.rows])}
-    outside = {"check": files, "columns": columns, "disease_map": mapping}
+    named = {"disease": tuple(problem.diseases[posed.columns]), "mirna": tuple(problem.mirnas[posed.rows])}
+    outside = {"check": files, "columns": columns, "disease_map": maps}
     command = command_line("predict", **parameters, **named, top=top, **outside)
     posed.finish(session, Run("predict", command, parameters, findings, tables, edges=edges))
     log.info("Stored %s predictions of %s as PREDICTED.", f"{len(edges['predicted']):,}", chosen.name)

@@ -1,10 +1,9 @@
 """What `predict`, `explain` and `evaluate` share: the problem, from the graph or a benchmark folder."""
 
-import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -18,8 +17,8 @@ from graphmir.workflows.memory import MemoryStore
 from graphmir.workflows.names import find_disease, find_mirna
 from graphmir.workflows.session import Session
 
-Item = TypeVar("Item")
 Names = str | Sequence[str] | None
+Paths = str | Path | Sequence[str | Path] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,32 +91,16 @@ def chosen_methods(given: Sequence[str | Scorer], beta: float | None) -> list[Me
     return [find_method("wbnpmd", beta=beta) if method.name == "wbnpmd" else method for method in methods]
 
 
-def listed(given: Item | Sequence[Item] | None) -> list[Item]:
+def listed(given: Any) -> list[Any]:
     """An argument that may be one value, several or none."""
     if given is None:
         return []
-    return [given] if isinstance(given, str | Path) or not isinstance(given, Sequence) else list(given)  # type: ignore[list-item]
+    return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
 
 
-def whole_number(option: str, value: Any, least: int = 0) -> int:
-    """`value`, if it is a whole number of at least `least`."""
-    if not str(value).isdecimal() or int(value) < least:
-        raise InputError(f"--{option} must be a whole number from {least} up, not {value!r}.")
-    return int(value)
-
-
-def command_line(name: str, **options: Any) -> str:
-    """The shell command with these options. Those that are None, False or empty are left out."""
-    words = ["graphmir", name]
-    for option, values in options.items():
-        for value in listed(values):
-            if value is not False:
-                words += [f"--{option.replace('_', '-')}", *([] if value is True else [_word(value)])]
-    return shlex.join(words)
-
-
-def _word(value: Any) -> str:
-    return str(value.expanduser().resolve() if isinstance(value, Path) else value)
+def full_paths(given: Paths) -> tuple[Path, ...]:
+    """Paths that stay right when the command is repeated from another folder."""
+    return tuple(Path(path).expanduser().absolute() for path in listed(given))
 
 
 def _find(

@@ -50,7 +50,8 @@ def _setting(protocol: str, splits: Sequence[Split]) -> str:
         np.count_nonzero(split.negatives) for split in (first if protocol == "cold" else first[:1])
     )
     folded = f", in {len(first)} folds" * (len(first) > 1) + f", {repeats} times" * (repeats > 1)
-    return f"{TITLES[protocol]}: {positives:,} held-out pairs were ranked against {negatives:,} unknown pairs{folded}."
+    ranked = f"{positives:,} held-out pairs were ranked against {negatives:,} unknown pairs"
+    return f"{TITLES[protocol]}: {ranked}{folded}."
 
 
 def _verdict(row: dict) -> str:
