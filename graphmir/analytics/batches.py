@@ -33,10 +33,10 @@ def design_matrix(samples: pd.DataFrame) -> NDArray[np.float64]:
     return np.column_stack([np.ones(len(samples)), tumour, batches - batches.mean(axis=0)])
 
 
-def row_blocks(values: NDArray[np.float32]) -> Iterator[slice]:
-    """Runs of rows that are small enough to work on in double precision."""
-    step = max(1, _CELLS_A_BLOCK // max(1, values.shape[1]))
-    return (slice(start, start + step) for start in range(0, len(values), step))
+def row_blocks(shape: tuple[int, ...]) -> Iterator[slice]:
+    """Runs of a matrix's rows that are small enough to work on in double precision."""
+    step = max(1, _CELLS_A_BLOCK // max(1, shape[1]))
+    return (slice(start, start + step) for start in range(0, shape[0], step))
 
 
 class LinearFit:
@@ -71,15 +71,15 @@ def remove_batches(
     if design.shape[1] == 2:
         return values
     corrected = values if in_place else values.copy()
-    for rows in row_blocks(values):
+    for rows in row_blocks(values.shape):
         corrected[rows] -= LinearFit(values[rows], design).batch_effects()
     return corrected
 
 
-def shuffled_normals(samples: pd.DataFrame, seed: int) -> NDArray[np.bool_]:
-    """Which samples are "normal" after the tissue labels are shuffled within each batch."""
-    codes, is_normal = batch_codes(samples), (samples["tissue"] == NORMAL).to_numpy()
-    shuffled = np.empty_like(is_normal)
-    order = np.lexsort((np.random.default_rng(seed).random(len(codes)), codes))
-    shuffled[np.argsort(codes, kind="stable")] = is_normal[order]
+def shuffled_normals(samples: pd.DataFrame, times: int) -> NDArray[np.bool_]:
+    """Shuffles x samples: which are "normal" after the tissue labels are shuffled within each batch."""
+    codes, random = batch_codes(samples), np.random.default_rng(0)
+    shuffled = np.tile((samples["tissue"] == NORMAL).to_numpy(), (times, 1))
+    for batch in np.unique(codes):
+        shuffled[:, codes == batch] = random.permuted(shuffled[:, codes == batch], axis=1)
     return shuffled

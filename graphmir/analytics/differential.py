@@ -47,7 +47,7 @@ def differential_expression(values: NDArray[np.float32], samples: pd.DataFrame) 
     design = _unit_means(design_matrix(samples).T, codes).T
     blocks = [
         _test(LinearFit(_unit_means(values[rows], codes), design), is_normal, paired)
-        for rows in row_blocks(values)
+        for rows in row_blocks(values.shape)
     ]
     table = pd.DataFrame(
         np.vstack(blocks or [np.empty((0, 5))]), columns=["log2fc", "t", "p", "mean_normal", "mean_tumour"]

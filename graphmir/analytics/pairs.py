@@ -117,7 +117,7 @@ def is_expressed(assay: Assay, normals: NDArray[np.bool_]) -> NDArray[np.bool_]:
     So a constant molecule is not expressed.
     """
     expressed = np.zeros(len(assay.values), bool)
-    for rows in row_blocks(assay.values):
+    for rows in row_blocks(assay.values.shape):
         values = assay.values[rows][:, normals]
         floor = np.fmax(np.fmin.reduce(values, axis=1), -np.inf if assay.scale == "log2" else 1)
         measured = np.isfinite(values).mean(axis=1) >= _LEAST_MEASURED

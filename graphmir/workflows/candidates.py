@@ -1,0 +1,131 @@
+"""`candidates`: one shortlist for the bench, from a cohort's networks and the disease predictions."""
+
+import math
+
+import pandas as pd
+
+from graphmir.analytics.corroboration import best_targets, recurrence
+from graphmir.analytics.sample_networks import ComputedNetworks
+from graphmir.analytics.shortlist import TOP, Rule, mirna_evidence, stability, with_abundance
+from graphmir.model.errors import InputError
+from graphmir.model.progress import log
+from graphmir.model.results import Run
+from graphmir.workflows.inputs import Inputs
+from graphmir.workflows.names import find_disease
+from graphmir.workflows.networks import known_mirnas, stored_networks
+from graphmir.workflows.options import command_line, whole_number
+from graphmir.workflows.paired import prepared_cohort
+from graphmir.workflows.session import Session
+
+_COLUMNS = [
+    *("mirna", "rank", "support", "score", "stability", "activity", "activity_fdr", "decoupling"),
+    *("decoupling_fdr", "log2fc", "fdr", "dark", "abundance", "known", "predicted_rank", "recurs"),
+    *("replicate_rank", "targets"),
+]
+
+
+def candidates(
+    session: Session,
+    cohort: str,
+    *,
+    disease: str | None = None,
+    replicate: str | None = None,
+    novel: bool = False,
+    dark: bool = False,
+    top: int = 0,
+) -> pd.DataFrame:
+    """Rank the cohort's active miRNAs for the bench, and store the list.
+
+    It builds on the stored `networks` run, which is computed if there is none. With `disease`, a miRNA's known
+    or predicted link to it counts too, and `novel` drops the known ones. `dark` drops those that are
+    differentially expressed. `replicate` names a cohort in which to look for each miRNA again. `top` rows
+    are returned, and 0 is all.
+    """
+    if novel and not disease:
+        raise InputError("`--novel` drops the miRNAs known for a disease: name it with `--disease`.")
+    whole_number("top", top, least=0)
+    inputs = session.inputs()
+    name = inputs.cohort_name(cohort)
+    disease = find_disease(inputs, disease) if disease else None
+    replicate = inputs.cohort_name(replicate) if replicate else None
+    if replicate == name:
+        raise InputError(f"Cohort {name} cannot replicate itself. Give `--replicate` another cohort.")
+
+    run = stored_networks(session, inputs, name)
+    networks = ComputedNetworks(*prepared_cohort(inputs, name))
+    evidence = with_abundance(mirna_evidence(run.tables["mirnas"]), networks)
+    rule = Rule(dark=dark)
+    if disease:
+        evidence = evidence.join(_links(inputs, disease, evidence["node"]))
+        rule = Rule(evidence["link"], frozenset(evidence.index[evidence["known"] & novel]), dark)
+    table = rule.rank(evidence)
+    table["stability"] = stability(
+        networks, run.tables["mirnas"], run.parameters["threshold"] or math.inf, rule
+    )
+    table["targets"] = best_targets(run.tables["pairs"], networks.reference.normals, len(networks.tumours))
+    if replicate:
+        table = table.join(recurrence(table, stored_networks(session, inputs, replicate).tables["mirnas"]))
+    table = table.reset_index().assign(rank=range(1, len(table) + 1)).filter(_COLUMNS)
+
+    findings = _findings(table, name, has_strong=(run.tables["pairs"]["evidence"] == "strong").any())
+    if replicate:
+        findings.append(_replication(table, networks.samples, inputs, replicate))
+    parameters = {"disease": disease, "replicate": replicate, "novel": novel, "dark": dark}
+    pictures = []
+    if session.figures and len(table):
+        from graphmir.report.shortlist import shortlist
+
+        pictures.append(shortlist(table, name))
+    flags = [f"--{option}" for option, value in parameters.items() if value is True]
+    command = command_line("candidates", name, *flags, disease=disease, replicate=replicate)
+    session.save(
+        Run(f"candidates:{name}", command, parameters, findings, {"candidates": table}, pictures), inputs
+    )
+    for finding in findings:
+        log.info("%s", finding)
+    return table.head(top) if top else table
+
+
+def _links(inputs: Inputs, disease: str, nodes: pd.Series) -> pd.DataFrame:
+    """Known links tie at the top, predicted ones follow in their order, and unranked miRNAs come last."""
+    from graphmir.workflows.predict import disease_ranking
+
+    known = nodes.isin(known_mirnas(inputs, disease))
+    ranks = nodes.map(disease_ranking(inputs, disease).set_index("mirna")["rank"]).astype(float).mask(known)
+    link = -ranks.fillna(math.inf).mask(known, 0)
+    return pd.DataFrame({"known": known, "predicted_rank": ranks.astype("Int64"), "link": link})
+
+
+def _findings(table: pd.DataFrame, cohort: str, *, has_strong: bool) -> list[str]:
+    if table.empty:
+        return [
+            f"Cohort {cohort} gives no candidate: no miRNA that you asked for has a basic edge or is decoupled."
+        ]
+    best = table.head(5)
+    named = ", ".join(f"{row.mirna} ({row.stability:.0%})" for row in best.itertuples())
+    findings = [
+        f"The best candidates in {cohort}, with how often each stays in the top {TOP} when patients are resampled: {named}."
+    ]
+    if len(passed := best[best["support"] != "active"]):
+        findings.append(
+            f"Of these, there is evidence about their own targets for {', '.join(passed['mirna'])}."
+        )
+    else:
+        findings.append(
+            "None of these passes a control against random targets: they are abundant miRNAs whose pairs are "
+            "much perturbed, and the cohort does not show that they regulate those targets."
+        )
+    if not has_strong:
+        findings.append(
+            "No targets are suggested, because none that was tested is marked as having strong evidence. "
+            "miRTarBase's own files carry that mark."
+        )
+    return findings
+
+
+def _replication(table: pd.DataFrame, samples: pd.DataFrame, inputs: Inputs, replicate: str) -> str:
+    recurs = table["recurs"].head(TOP).dropna()
+    text = f"Of the top {TOP}, {len(recurs)} were tested in {replicate}, and {recurs.sum()} of those recur there."
+    if shared := len(set(samples["patient"]) & set(inputs.cohort(replicate).samples["patient"])):
+        text += f" {shared} patient names are in both cohorts: if they are the same people, this is no independent test."
+    return text
