@@ -50,9 +50,9 @@ class Sheet:
     notes: list[str]
 
 
-def read_sheet(path: Path) -> Sheet:
+def read_sheet(path: Path, columns: str | None = None) -> Sheet:
     """Read a sheet whose rows are samples, or patients. `tissue` becomes "normal", "tumour" or null."""
-    table = read_table(path, COLUMNS, ["sample|patient"], others=True)
+    table = read_table(path, COLUMNS, ["sample|patient"], columns, others=True)
     rows = table.cells.apply(_blanked)
     rows["sample"] = rows["sample"] if "sample" in table.found else rows["patient"]
     if "file_name" in table.found:

@@ -10,7 +10,7 @@ from graphmir.model.schema import TEXT, TEXTS
 # Where two tables give an Ensembl id different symbols, the earlier layout names the gene.
 LAYOUTS = ("hgnc", "gtf", "table", "probemap")
 
-_KINDS = dict.fromkeys(
+KINDS = dict.fromkeys(
     ("protein_coding", "protein-coding", "gene with protein product"), "mrna"
 ) | dict.fromkeys(
     (
@@ -27,7 +27,7 @@ def gene_nodes(tables: list[pd.DataFrame]) -> Dataset:
     if not tables:
         return Dataset()
     rows = pd.concat(tables, ignore_index=True)
-    rows["kind"] = _looked_up(rows["biotype"], pd.Series(_KINDS, dtype=TEXT))
+    rows["kind"] = _looked_up(rows["biotype"], pd.Series(KINDS, dtype=TEXT))
     rows["rank"] = pd.Categorical(rows["layout"], LAYOUTS).codes
     rows = rows.sort_values(["rank", "kind", "ensembl_id"], ascending=[True, False, True], ignore_index=True)
     rows["name"] = _names(rows)

@@ -1,6 +1,8 @@
 """miRBase's naming rules, read from the many ways in which people spell a miRNA. Needs no reference."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 HUMAN = "hsa"
@@ -114,3 +116,11 @@ def spell_list(typed: str, species: str) -> list[Spelling] | None:
 def looks_like_mirna(typed: str) -> bool:
     """Whether `typed` is spelled as one or more miRNAs or as an accession, of any species."""
     return bool(ACCESSION.search(typed) or spell_list(typed.partition("|")[0], HUMAN))
+
+
+def commonest_species(names: Iterable[str]) -> str | None:
+    """The species of most of these names, if they state one. Human wins wherever it is a tenth of them."""
+    counts = Counter(spelling.species for name in names if (spelling := spell(name, "")) and spelling.species)
+    if not counts:
+        return None
+    return HUMAN if 10 * counts[HUMAN] >= counts.total() else max(sorted(counts), key=counts.__getitem__)

@@ -68,6 +68,11 @@ class References:
         """The gene resolver."""
         return GeneNames(self._genes.genes)
 
+    @cached_property
+    def gene_kinds(self) -> pd.Series:
+        """Whether each gene of the references is "mrna", "lncrna" or neither, by name."""
+        return self._genes.genes.set_index("name")["kind"]
+
     def disease(self, typed: str, own_mesh: str = "") -> Match:
         """By its name, else the MeSH column beside it, else another file's; else in its commonest spelling."""
         key = fold(typed)

@@ -1,0 +1,92 @@
+"""The files of a cohort, read by their formats into one matrix of molecules for each role."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from graphmir.loaders.expression import gdc
+from graphmir.loaders.expression.expression import Expression, side_by_side
+from graphmir.loaders.expression.matrices import read_expression_matrix, share
+from graphmir.loaders.expression.probes import ProbeMap, read_probes
+from graphmir.loaders.expression.scale import scale_of
+from graphmir.loaders.names.mirna_spelling import looks_like_mirna
+from graphmir.loaders.names.mirnas import NOT_A_MIRNA
+from graphmir.loaders.sample_sheet import Sheet, read_sheet
+from graphmir.loaders.samples import listed, sample_key
+from graphmir.model.errors import InputError
+from graphmir.model.source import Request
+
+# HTSeq's and STAR's tallies of the reads that they gave to no gene, and the GDC's of those outside an arm.
+_SUMMARY = (
+    r"_*(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)|__\w+"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)|precursor|stemloop|unannotated"
+)
+
+
+def read_assays(
+    request: Request, roles: Sequence[str], scales: dict[str, str]
+) -> tuple[dict[str, Expression], Sheet | None]:
+    """Each role's matrix and the sheet that describes the samples: the user's, or else the GDC's."""
+    given = [read_sheet(path, request.options.get("columns")) for path in request.files.get("samples", ())]
+    lying = [
+        read_sheet(path) for path in gdc.sheets_in([path for role in roles for path in request.files[role]])
+    ]
+    probes = [read_probes(path) for path in sorted(request.files.get("probes", ()))]
+    known = {sample_key(name) for sheet in given for name in sheet.rows["sample"].tolist()}
+    assays, describing = {}, list(given)
+    for role in roles:
+        paths = sorted(request.files[role])
+        if any(path.is_dir() for path in paths) or all(map(gdc.layout_of, paths)):
+            assay, used = gdc.read_sample_files(paths, role, [*lying, *given])
+            describing += [sheet for sheet in used if not given and sheet not in describing]
+            assays[role] = _molecules(assay, role)
+        else:
+            assays[role] = _matrices(paths, role, scales.get(role), known, probes)
+        known |= set(map(sample_key, assays[role].samples))
+    return assays, _joined(describing)
+
+
+def _matrices(
+    paths: list[Path], role: str, scale: str | None, known: set[str], probes: list[ProbeMap]
+) -> Expression:
+    parts = [_molecules(read_expression_matrix(path, role, known, probes), role) for path in paths]
+    name = listed((path.name for path in paths), 2)
+    if parts[1:] and len(scales := {scale_of(part, role, scale) for part in parts}) > 1:
+        raise InputError(f"{name}: the files are on different scales ({listed(scales)}). Put them on one.")
+    return side_by_side(name, parts)
+
+
+def _molecules(assay: Expression, role: str) -> Expression:
+    """Only the rows that measure a molecule, so that no other number enters a library size."""
+    assay = assay.without(
+        assay.features["typed"].str.fullmatch(_SUMMARY).to_numpy(), "a tally of other reads"
+    )
+    typed = assay.features["typed"].tolist()
+    if role == "mirna":
+        others = np.array([not looks_like_mirna(name) for name in typed], dtype=bool)
+        if 2 * others.sum() > len(others):
+            raise InputError(
+                f"{assay.name}: most rows are not miRNAs, such as {typed[others.argmax()]!r}. Check that --mirna "
+                "and --mrna are not swapped. For an array, name its probes with --probes."
+            )
+        assay = assay.without(others, NOT_A_MIRNA)
+    elif share(typed, looks_like_mirna) > 0.5:
+        raise InputError(
+            f"{assay.name}: most rows are miRNAs, not genes. Check that --mirna and --{role} are not swapped."
+        )
+    if np.isnan(np.fmax.reduce(assay.values, axis=None, initial=np.nan)):
+        raise InputError(f"{assay.name}: no molecule has a value. Check that this is an expression file.")
+    return assay
+
+
+def _joined(sheets: list[Sheet]) -> Sheet | None:
+    """The GDC gives one sheet for each download, and miRNAs and genes are often two."""
+    if len(sheets) < 2:
+        return sheets[0] if sheets else None
+    rows, facts = (pd.concat([getattr(sheet, part) for sheet in sheets]) for part in ("rows", "facts"))
+    rows.index = facts.index = pd.RangeIndex(2, len(rows) + 2)
+    first = ~rows.duplicated(["sample", "tissue"])
+    notes = [note for sheet in sheets for note in sheet.notes]
+    return Sheet(Path(" + ".join(sheet.path.name for sheet in sheets)), rows[first], facts[first], notes)
