@@ -1,0 +1,1 @@
+"""Tell tumours from normals by a few molecules or pairs (Pian et al. 2018, Fig. 7)."""

@@ -1,0 +1,74 @@
+"""`compare`: the pairs that set each cancer apart."""
+
+import pandas as pd
+
+from graphmir.analytics.specificity import PAIR, compare_cohorts
+from graphmir.model.cohort import ASSAY_NAMES
+from graphmir.model.errors import AnalysisError, InputError
+from graphmir.model.progress import log
+from graphmir.model.results import Run
+from graphmir.workflows.networks import stored_networks
+from graphmir.workflows.options import command_line, whole_number
+from graphmir.workflows.paired import Settings
+from graphmir.workflows.session import Session
+
+
+def compare(session: Session, *cohorts: str, top: int = 200) -> pd.DataFrame:
+    """Set each cohort's `top` pairs of each network beside their cancer scores in the other cohorts.
+
+    Returns `network mirna gene best_in specific margin` and a `score_COHORT` each, specific pairs first. A
+    pair is specific when it is in one cohort's basic network only, and scores at least twice what it does in
+    every other cohort that tested it. A cohort with no `networks` run gets one, with the defaults.
+    """
+    whole_number("top", top, least=1)
+    inputs = session.inputs()
+    names = sorted({inputs.cohort_name(typed) for typed in cohorts})
+    if len(names) < 2:
+        raise InputError("Name at least two different cohorts to compare.")
+    runs = {name: stored_networks(session, inputs, name) for name in names}
+    table = compare_cohorts({name: _scored_pairs(run) for name, run in runs.items()}, top)
+    if table.empty:
+        raise AnalysisError(
+            f"Cohorts {', '.join(names)} have no kind of network in common, or no pair that is ever "
+            "significant."
+        )
+    findings = [_finding(str(network), part, names) for network, part in table.groupby("network", sort=False)]
+    settings = [{**Settings.of(run.parameters).parameters, "reference": None} for run in runs.values()]
+    if differing := [
+        option for option in settings[0] if any(each[option] != settings[0][option] for each in settings)
+    ]:
+        findings.append(
+            f"The cohorts' networks were computed with different settings ({', '.join(differing)}), so their "
+            "scores may differ for that reason alone. Run `graphmir networks` alike on each."
+        )
+    for finding in findings:
+        log.info("%s", finding)
+    pictures = []
+    if session.figures:
+        from graphmir.report.specificity import score_heat_map
+
+        pictures = [
+            score_heat_map(str(network), part) for network, part in table.groupby("network", sort=False)
+        ]
+    command = command_line("compare", *names, top=top)
+    run = Run(f"compare:{','.join(names)}", command, {"top": top}, findings, {"pairs": table}, pictures)
+    session.save(run, inputs)
+    return table
+
+
+def _scored_pairs(networks: Run) -> pd.DataFrame:
+    pairs = networks.tables["pairs"][[*PAIR, "node", "mature", "score"]]
+    # A basic network is every pair from some score upwards.
+    return pairs.assign(basic=pairs["score"] >= networks.tables["edges"]["score"].min())
+
+
+def _finding(network: str, table: pd.DataFrame, cohorts: list[str]) -> str:
+    specific = table[table["specific"]]
+    counts = [
+        f"{len(own):,} to {name} (led by {own['mirna'].iloc[0]}/{own['gene'].iloc[0]})"
+        for name, own in specific.groupby("best_in")
+    ]
+    pairs = f"Of the {len(table):,} top miRNA-{ASSAY_NAMES[network]} pairs of {', '.join(cohorts)}"
+    if not counts:
+        return f"{pairs}, none is specific to one cohort."
+    return f"{pairs}, {len(specific):,} are specific to one cohort: {', '.join(counts)}."

@@ -1,0 +1,88 @@
+"""`enrich`: the gene sets that a cohort's rewired targets fall in."""
+
+import pandas as pd
+
+from graphmir.analytics.differential import FDR
+from graphmir.analytics.enrichment import enriched_sets
+from graphmir.model.errors import AnalysisError, InputError
+from graphmir.model.progress import log
+from graphmir.model.results import Run
+from graphmir.workflows.inputs import Inputs
+from graphmir.workflows.names import find_mirna
+from graphmir.workflows.networks import stored_networks
+from graphmir.workflows.options import command_line, whole_number
+from graphmir.workflows.session import Session
+
+
+def enrich(
+    session: Session,
+    cohort: str,
+    *,
+    mirna: str | None = None,
+    source: str | None = None,
+    min_size: int = 5,
+    max_size: int = 500,
+) -> pd.DataFrame:
+    """Test each loaded gene set among the genes of the basic miRNA-mRNA network, against the tested targets.
+
+    Returns `pathway hits size expected fold p fdr genes`, best first. `mirna` keeps to one miRNA's targets
+    and `source` to one file of gene sets. A set is tested if it has `min_size` to `max_size` tested targets.
+    """
+    whole_number("min-size", min_size, least=1)
+    whole_number("max-size", max_size, least=min_size)
+    inputs = session.inputs()
+    name = inputs.cohort_name(cohort)
+    memberships = _memberships(inputs, source)
+    networks = stored_networks(session, inputs, name)
+    edges, pairs = (networks.tables[table].query("network == 'mrna'") for table in ("edges", "pairs"))
+    subject = f"the rewired targets in {name}"
+    if mirna is not None:
+        node, mature = find_mirna(inputs, mirna)
+        edges, pairs = (
+            table[
+                (table["node"] == node)
+                & (table["mature"].isna() | (table["mature"] == mature) | (not mature))
+            ]
+            for table in (edges, pairs)
+        )
+        subject = f"the rewired targets of {mature or node} in {name}"
+    if pairs.empty:
+        raise AnalysisError(f"Cohort {name} has no tested mRNA target{f' of {mirna}' if mirna else ''}.")
+    chosen, tested = edges["gene"].unique(), pairs["gene"].unique()
+    table = enriched_sets(chosen, tested, memberships, (min_size, max_size))
+    if table.empty:
+        raise AnalysisError(
+            f"No gene set has {min_size} to {max_size} of the {len(tested):,} tested targets. Widen "
+            "`--min-size` and `--max-size`, or if the sets name genes by id, load a gene table (`graphmir "
+            "load genes`)."
+        )
+    finding = _finding(subject, table, len(chosen), len(tested))
+    log.info("%s", finding)
+    pictures = []
+    if session.figures and table["hits"].any():
+        from graphmir.report.enrichment import enrichment_bars
+
+        pictures.append(enrichment_bars(subject, table[table["hits"] > 0], FDR))
+    options = {"mirna": mirna, "source": source, "min_size": min_size, "max_size": max_size}
+    command = command_line("enrich", name, **options)
+    session.save(Run(f"enrich:{name}", command, options, [finding], {"gene_sets": table}, pictures), inputs)
+    return table
+
+
+def _memberships(inputs: Inputs, source: str | None) -> pd.DataFrame:
+    memberships = inputs.table("memberships")
+    if memberships.empty:
+        raise AnalysisError("No gene sets are loaded. Load some with `graphmir load genesets FILE.gmt`.")
+    loaded = sorted(memberships["source"].unique())
+    if source not in (None, *loaded):
+        raise InputError(f"No source of gene sets is named {source!r}. Loaded: {', '.join(loaded)}.")
+    return memberships if source is None else memberships[memberships["source"] == source]
+
+
+def _finding(subject: str, table: pd.DataFrame, chosen: int, tested: int) -> str:
+    passed = table[table["fdr"] < FDR]
+    among = f"enriched among {subject} ({chosen:,} of {tested:,} tested genes) at an FDR of {FDR}"
+    if passed.empty:
+        return f"None of {len(table):,} gene sets is {among}."
+    verb, leaders = "is" if len(passed) == 1 else "are", "; ".join(passed["pathway"].head(3))
+    return f"Of {len(table):,} gene sets, {len(passed):,} {verb} {among}, led by {leaders}."
