@@ -34,4 +34,4 @@ SHEET_CELLS = Limit(
     30_000_000, "cells in a worksheet", "Delete stray cells far from the table, or save it as CSV."
 )
 MATRIX_CELLS = Limit(500_000_000, "cells in a matrix", _SPLIT)
-NETWORK_ROWS = Limit(200_000_000, "rows of sample networks", "Keep only the significant pairs.")
+NETWORK_ROWS = Limit(100_000_000, "rows of sample networks", "Keep only the significant pairs.")

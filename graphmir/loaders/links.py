@@ -15,8 +15,8 @@ from graphmir.loaders.table import is_missing
 from graphmir.model.schema import TEXT
 
 MIRNA_COLUMNS = (
-    "miRNA name", "miRNA", "mir", "microRNA", "mature miRNA", "mature miRNA ID", "miRNA ID", "mirId", "miRNAs",
-    "miRNA symbol", "miR name",
+    "miRNA name", "miRNA", "mir", "microRNA", "mature miRNA", "mature miRNA ID", "miRNA ID", "mirId",
+    "miRNAs", "miRNA symbol", "miR name",
 )  # fmt: skip
 GENE_COLUMNS = (
     "target gene",
@@ -43,9 +43,15 @@ def columns_where(head: list[list[str]], test: Callable[[str], object]) -> list[
 
 
 def mirna_and_partner(head: list[list[str]], role: str, test: Callable[[str], object]) -> dict[str, int]:
-    """With no header to go by: the column of miRNAs, and the one beside it that passes `test`."""
+    """With no header to go by: the column of miRNAs, and the one beside it that passes `test`.
+
+    A header of more than two unknown names is that of some other kind of table, so nothing is guessed.
+    """
     mirnas, partners = columns_where(head, looks_like_mirna), columns_where(head, test)
     for at in mirnas:
+        first = [looks_like_mirna(row[at]) for row in head].index(True)
+        if any(sum(map(bool, row)) > 2 and row[at] for row in head[:first]):
+            continue
         for beside in (at + 1, at - 1):
             if beside in partners and beside not in mirnas:
                 return {"mirna": at, role: beside}
@@ -55,7 +61,8 @@ def mirna_and_partner(head: list[list[str]], role: str, test: Callable[[str], ob
 def check_pairs(rows: Rows, partner: str, expected: str) -> None:
     """Leave out what is not a pair of a miRNA and a `partner`, and refuse a file that is mostly that."""
     rows.reject(~holds(looks_like_mirna, rows.kept["mirna"]), NOT_A_MIRNA, "mirna")
-    rows.reject(is_missing(rows.kept[partner]), f"no {partner}", "mirna")
+    blank = is_missing(rows.kept[partner]) | (rows.kept[partner] == "unknown")
+    rows.reject(blank, f"no {partner}", "mirna")
     rows.refuse_if_mostly_rejected(expected)
     negative = holds(re.compile(r"0(\.0)?|no|false", re.IGNORECASE).fullmatch, rows.kept["label"])
     rows.skip(negative, "labelled as not a pair", "label")

@@ -33,9 +33,8 @@ class Rows:
     ) -> Self:
         """The rows of a file, from a table that is indexed by line."""
         file = pd.Categorical.from_codes(np.zeros(len(cells), np.int8), [path.name])
-        return cls(
-            cells.reset_index(drop=True).assign(file=file, line=cells.index.astype(np.int32)), skipped, notes
-        )
+        lines = np.asarray(cells.index, np.int32)
+        return cls(cells.reset_index(drop=True).assign(file=file, line=lines), skipped, notes)
 
     @classmethod
     def of_table(cls, table: Table) -> Self:
@@ -79,12 +78,16 @@ class Rows:
                 "Nothing was loaded."
             )
 
+    def skip_unnamed(self, names: pd.DataFrame, shown: str) -> None:
+        """Leave out the rows for which `Naming` gave a reason in place of a node."""
+        reasons = names["reason"].dropna()
+        reasons = reasons[~reasons.index.duplicated()].reindex(self.kept.index)
+        self.skip(reasons.notna(), reasons, shown)
+
     def name(self, resolved: dict[str, pd.DataFrame]) -> pd.DataFrame:
-        """The kept rows with what `Naming` made of each typed column. A row that lists several miRNAs repeats."""
+        """The rows with what `Naming` made of each typed column. One that lists several miRNAs repeats."""
         for column, names in resolved.items():
-            reasons = names["reason"].dropna()
-            reasons = reasons[~reasons.index.duplicated()].reindex(self.kept.index)
-            self.skip(reasons.notna(), reasons, column)
+            self.skip_unnamed(names, column)
         named = self.kept.drop(columns=list(resolved))
         for names in resolved.values():
             named = named.join(names.drop(columns="reason"))
@@ -137,8 +140,18 @@ def data_files(request: Request) -> list[Path]:
 
 def holds(test: Callable[[str], object], texts: pd.Series) -> NDArray[np.bool_]:
     """Which texts pass `test`, which sees each distinct one once. A null fails."""
-    codes, distinct = texts.factorize()
+    is_coded = isinstance(texts.dtype, pd.CategoricalDtype)
+    codes, distinct = (texts.array.codes, texts.cat.categories) if is_coded else texts.factorize()
     return np.array([bool(test(text)) for text in distinct.tolist()] + [False])[codes]
+
+
+def one_each(names: pd.DataFrame) -> pd.DataFrame:
+    """`Naming`'s table for values that belong to one molecule, so that a name that lists several has none."""
+    several = names.index.duplicated(keep=False)
+    names = names.mask(pd.Series(several, names.index), axis=0)
+    return names.assign(reason=names["reason"].mask(several, "names several miRNAs"))[
+        ~names.index.duplicated()
+    ]
 
 
 def _user_names(paths: Sequence[Path]) -> pd.DataFrame:

@@ -48,7 +48,7 @@ _SPECIES = {
     "dme": ("7227", "drosophila melanogaster", "fly"),
     "cel": ("6239", "caenorhabditis elegans", "worm"),
 }
-_GENE = re.compile(r"(?![A-Za-z][a-z]{5})(?=.*[A-Za-z])[A-Za-z0-9][\w.@|-]+")
+_GENE = re.compile(r"(?![A-Za-z][a-z]{5})(?=.*[A-Za-z])[A-Za-z0-9][\w.@|-]{2,}")
 
 
 def parse(request: Request) -> Source:
@@ -57,7 +57,7 @@ def parse(request: Request) -> Source:
 
 
 def resolve(source: Source, references: References) -> Resolved:
-    """One edge for each mature miRNA and gene: its best evidence, its score furthest from 0, and all the rest."""
+    """One edge for each mature miRNA and gene: with its best evidence and its score furthest from 0."""
     rows, naming = Rows.of_source(source), Naming(references, source)
     if ours := _SPECIES.get(naming.species):
         foreign = holds(lambda text: text.lower() not in (naming.species, *ours), rows.kept["species"])
@@ -67,7 +67,7 @@ def resolve(source: Source, references: References) -> Resolved:
     if family.any():
         mirnas = pd.concat([mirnas, naming.mirnas(typed[family], families=True)])
     # Genes come second, so that those of other species' rows are not reported as unknown.
-    rows.name({"mirna": mirnas})
+    rows.skip_unnamed(mirnas, "mirna")
     named = rows.name({"mirna": mirnas, "gene": naming.genes(rows.kept["gene"], rows.kept["id"])})
 
     numbers, edges = links.edge_numbers(named, ["mirna", "mature", "gene"])
@@ -138,10 +138,10 @@ def _keep_npinter_targets(rows: Rows) -> None:
 
 
 def _guess(head: list[list[str]]) -> dict[str, int]:
-    """Lists of pairs often have no header, and miRDB's download has none above its third column, the score."""
+    """Lists of pairs often have no header. Nor has miRDB's download, whose third column is the score."""
     positions = links.mirna_and_partner(head, "gene", _GENE.fullmatch)
     if len(head[0]) == 2 and not positions:
-        return links.mirna_and_partner(head, "gene", re.compile(r"[1-9]\d*").fullmatch)
+        return links.mirna_and_partner(head, "gene", re.compile(r"[1-9]\d{2,}").fullmatch)
     if len(head[0]) == 3 and set(positions.values()) == {0, 1} and is_number([row[2] for row in head]).all():
         positions["pmids" if links.columns_where(head, re.compile(r"\d{7,8}").fullmatch) else "score"] = 2
     return positions

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
@@ -65,6 +66,7 @@ def read_table(
     *,
     guess: Guess | None = None,
     others: bool = False,
+    may_be_empty: bool = False,
 ) -> Table:
     """Read the columns that play the roles in `names`.
 
@@ -77,7 +79,7 @@ def read_table(
     head, comments = grid.head(), grid.comments()
     chosen = chosen_columns(columns, names, grid)
     start, header, positions = _locate(grid, head, comments, names, required, chosen, guess)
-    if start == len(grid):
+    if start == len(grid) and not may_be_empty:
         raise InputError(f"{grid.path.name}: there are no rows below the header.")
 
     faults = _faults(grid, start, header, positions, comments)
@@ -89,7 +91,7 @@ def read_table(
     rows = start + np.flatnonzero(faults[start:] == 0)
 
     rest = {name: at for at, name in enumerate(header) if others and name and at not in positions.values()}
-    cells = _frame(grid, rows, positions).reindex(columns=list(names)).astype(TEXT)
+    cells = _frame(grid, rows, {role: positions.get(role) for role in names})
     found = {role: (header and header[at]) or str(at + 1) for role, at in positions.items()}
     notes = grid.notes + _encoding_notes(cells[list(positions)], grid.path)
     return Table(grid.path, cells, _frame(grid, rows, rest), found, header, skipped, notes)
@@ -194,7 +196,7 @@ def _faults(
 ) -> NDArray[np.int8]:
     """For each row, its entry in `_FAULTS`."""
     faults = np.zeros(len(grid), np.int8)
-    width = int(np.bincount(grid.widths[start:]).argmax())
+    width = int(np.bincount(grid.widths[start:], minlength=1).argmax())
     if header:
         width = max(at + 1 for at, name in enumerate(header) if name or at in positions.values())
     # A stray comma shifts the cells after it. A stray tab is in free text, which comes last.
@@ -210,9 +212,12 @@ def _faults(
     return faults
 
 
-def _frame(grid: Grid, rows: NDArray[np.int64], positions: Positions) -> pd.DataFrame:
-    columns = {name: grid.column(at, rows) for name, at in positions.items()}
-    texts = {name: pd.array(pc.if_else(pc.equal(c, ""), None, c), dtype=TEXT) for name, c in columns.items()}
+def _frame(grid: Grid, rows: NDArray[np.int64], positions: Mapping[str, int | None]) -> pd.DataFrame:
+    texts = dict.fromkeys(positions, pd.array(pa.nulls(len(rows), pa.large_string()), dtype=TEXT))
+    for name, at in positions.items():
+        if at is not None:
+            column = grid.column(at, rows)
+            texts[name] = pd.array(pc.if_else(pc.equal(column, ""), None, column), dtype=TEXT)
     return pd.DataFrame(texts, index=pd.Index(grid.lines[rows], name="line"))
 
 

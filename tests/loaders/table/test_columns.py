@@ -98,7 +98,7 @@ def test_letters_that_are_not_utf8_are_reported(read):
 
 
 def test_a_bad_number_is_placed(read):
-    with pytest.raises(InputError, match="pairs.txt, line 4, column 'Score': 'high' is not a number"):
+    with pytest.raises(InputError, match=r"pairs\.txt, line 4, column 'Score': 'high' is not a number"):
         read("mirna\tdisease\tScore\nmiR-1\tFlu\t1\n\nmiR-2\tFlu\thigh\n").numbers("score")
 
 
