@@ -5,10 +5,10 @@ from datetime import date
 
 from graphmir.model.errors import InputError
 
-TCGA_PROJECTS = (
+_TCGA_PROJECTS = (
     "ACC BLCA BRCA CESC CHOL COAD DLBC ESCA GBM HNSC KICH KIRC KIRP LAML LGG LIHC LUAD LUSC MESO OV PAAD "
     "PCPG PRAD READ SARC SKCM STAD TGCT THCA THYM UCEC UCS UVM"
-).split()
+)
 
 
 @dataclass(frozen=True)
@@ -109,11 +109,11 @@ def publications(names: tuple[str, ...]) -> list[Publication]:
     """The sources named. Cohorts alone bring all the knowledge too, and no name at all means BRCA."""
     known = {publication.name: publication for publication in knowledge()}
     asked = {name.lower().removeprefix("tcga-") for name in names or ("BRCA",)}
-    projects = [project for project in TCGA_PROJECTS if project.lower() in asked]
+    projects = [project for project in _TCGA_PROJECTS.split() if project.lower() in asked]
     if unknown := sorted(asked - known.keys() - {project.lower() for project in projects}):
         raise InputError(
             f"Cannot fetch {unknown[0]!r}. The sources are {', '.join(known)}, "
-            f"and the TCGA cohorts {' '.join(TCGA_PROJECTS)}."
+            f"and the TCGA cohorts {_TCGA_PROJECTS}."
         )
     chosen = [known[name] for name in known if name in asked] or list(known.values())
     return chosen + [tcga(project) for project in projects]
