@@ -15,8 +15,8 @@ from graphmir.model.errors import InputError
 from graphmir.model.progress import log, progress
 from graphmir.model.source import NAMING_KINDS, Request, SourceRecord
 from graphmir.model.store import Change
-from graphmir.model.text_table import write_table
 from graphmir.workflows.changes import commit, is_loaded, plan
+from graphmir.workflows.output import save_table
 from graphmir.workflows.session import Session, file_stem
 
 Table = str | Path | pd.DataFrame
@@ -228,9 +228,7 @@ def _skipped_file(session: Session, name: str) -> Path:
 def _save_skipped(file: Path, skipped: pd.DataFrame) -> None:
     file.unlink(missing_ok=True)
     if len(skipped):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with file.open("w", encoding="utf-8", newline="") as stream:
-            write_table(skipped, stream)
+        save_table(skipped, file)
         log.info("  Every skipped row is in %s", file)
 
 

@@ -5,7 +5,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pandas as pd
+
 from graphmir.model.errors import InputError
+from graphmir.model.text_table import write_table
 
 
 @contextmanager
@@ -21,3 +24,9 @@ def whole_file(path: Path) -> Iterator[Path]:
             Path(scratch, path.name).replace(path)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror or error}. Choose another place.") from error
+
+
+def save_table(table: pd.DataFrame, path: Path) -> None:
+    """Write `table` as CSV if the file's name says so, else as TSV."""
+    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+        write_table(table, stream, "csv" if path.suffix.lower() == ".csv" else "tsv")

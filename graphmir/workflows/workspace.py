@@ -1,0 +1,100 @@
+"""The Python API: every command as a method."""
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from graphmir.model.cohort import Cohort
+from graphmir.model.errors import InputError
+from graphmir.model.schema import TABLES
+from graphmir.workflows import (
+    biomarkers,
+    browser,
+    candidates,
+    compare,
+    database,
+    demo,
+    enrich,
+    evaluate,
+    explain,
+    explore,
+    export,
+    fetch,
+    load,
+    networks,
+    outcomes,
+    predict,
+    quality,
+    query,
+    reference,
+    report,
+    status,
+    study,
+)
+from graphmir.workflows.session import Session
+
+if TYPE_CHECKING:
+    import py2neo
+
+
+class Workspace(Session):
+    """What `graphmir.open()` returns. Each method is the command of its name, and takes its options."""
+
+    load_cohort = load.load_cohort
+    load_networks = load.load_networks
+    unload = load.unload
+    load = load.load
+    fetch = fetch.fetch
+    run = study.run
+    demo = demo.demo
+    status = status.status
+
+    predict = predict.predict
+    explain = explain.explain
+    evaluate = evaluate.evaluate
+
+    quality = quality.quality
+    sample = networks.sample
+    networks = networks.networks
+    reference = reference.reference
+    enrich = enrich.enrich
+    biomarkers = biomarkers.biomarkers
+    compare = compare.compare
+    candidates = candidates.candidates
+    outcomes = outcomes.outcomes
+
+    query = query.query
+    browser = browser.browser
+    explore = explore.explore
+    export = export.export
+    report = report.report
+
+    db_start = database.db_start
+    db_stop = database.db_stop
+    db_backup = database.db_backup
+    db_restore = database.db_restore
+
+    def table(self, name: str, columns: list[str] | None = None) -> pd.DataFrame:
+        """What is loaded, as a table: "mirnas", "diseases", "genes", "associations", "targets" and so on."""
+        if name not in TABLES:
+            raise InputError(f"There is no table {name!r}. The tables are {', '.join(TABLES)}.")
+        if unknown := [column for column in columns or [] if column not in TABLES[name].columns]:
+            raise InputError(
+                f"{name} has no column {unknown[0]!r}. It has {', '.join(TABLES[name].columns)}."
+            )
+        return self.inputs().table(name, columns)
+
+    def cohort(self, name: str) -> Cohort:
+        """A loaded cohort: its samples, and its log2 expression as arrays."""
+        return self.inputs().cohort(name)
+
+    def py2neo(self) -> "py2neo.Graph":
+        """A `py2neo.Graph` that is signed in to this workspace's database. It needs the `py2neo` extra."""
+        try:
+            from py2neo import Graph
+        except ImportError as error:
+            raise InputError(
+                "py2neo is not installed. In graphmir's folder: pip install '.[py2neo]'"
+            ) from error
+        address = self.connection.address
+        return Graph(address.uri, auth=(address.username, address.password), name=address.database)
