@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from graphmir.model.progress import log, progress
+from graphmir.model.progress import progress
 from graphmir.model.store import Store
 from graphmir.workflows.output import whole_file
 from graphmir.workflows.session import Session
@@ -35,7 +35,6 @@ def report(session: Session, out: str | Path | None = None) -> Path:
     path = Path(out or session.results / "report.html")
     with whole_file(path) as partial:
         partial.write_text(page, encoding="utf-8")
-    log.info("Report: %s", path)
     return path
 
 

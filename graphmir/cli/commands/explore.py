@@ -1,14 +1,69 @@
-"""Pages and files for people to look at."""
+"""Pages and files for people to look at: `explore`, `export` and `report`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from graphmir.cli.app import NEW_FILE, command, hint
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from graphmir.workflows.session import Session
+
+_kind_option = click.option(
+    "--kind",
+    type=click.Choice(["mirna", "disease", "gene", "sample", "cohort"]),
+    help="What NAME is, where two kinds share it.",
+)
+_cohort_option = click.option("--cohort", help="A sample's cohort; or keep only this cohort's results.")
+_TOP = "How many of the strongest edges of each type to keep; 0 is all."
+
+
+@command("graphmir explore miR-21", 'graphmir explore "breast cancer" --stats --out breast.html')
+@click.argument("name")
+@_kind_option
+@_cohort_option
+@click.option("--top", type=int, help=f"{_TOP} [default: 25, or 200 for a sample or cohort]")
+@click.option("--stats", is_flag=True, help="Print each node's degree, betweenness and module, hubs first.")
+@click.option("--out", type=NEW_FILE, help="[default: in the workspace's results folder]")
+def explore(session: "Session", **options: Any) -> "DataFrame | None":
+    """Write an offline page of the network of a miRNA, disease, gene, sample or cohort."""
+    from graphmir.workflows.explore import explore, hubs
+
+    network = explore(session, **options)
+    # With --stats, standard output is the table alone.
+    click.echo(network.graph["page"], err=options["stats"])
+    hint("open the page in a browser; `graphmir export` saves a network for Cytoscape")
+    return hubs(network) if options["stats"] else None
+
+
+@command(
+    "graphmir export BRCA --out brca.graphml",
+    'graphmir export predictions -p disease="breast cancer" --out breast.cyjs',
+    "graphmir export 'MATCH (:MiRNA)-[r:REWIRED]->() WHERE r.score > 0.9 RETURN r' --out strong.tsv",
+    table=False,
+)
+@click.argument("name", metavar="NAME|QUERY")
+@_kind_option
+@_cohort_option
+@click.option("--top", default=0, help=_TOP)
+@click.option("-p", "--parameter", "pairs", metavar="KEY=VALUE", multiple=True, help="A query's parameter.")
+@click.option(
+    "--format",
+    type=click.Choice(["graphml", "cytoscape", "tsv"]),
+    help="[default: by the suffix of --out, else graphml]",
+)
+@click.option("--out", type=NEW_FILE, help="[default: in the workspace's results folder]")
+def export(session: "Session", name: str, pairs: tuple[str, ...], **options: Any) -> None:
+    """Save a network, or a query's result, as GraphML, Cytoscape JSON or TSV."""
+    from graphmir.workflows.export import export
+    from graphmir.workflows.query import parameters_from
+
+    parameters = parameters_from(name, pairs) if pairs else None
+    click.echo(export(session, name, parameters=parameters, **options).graph["file"])
+    hint("in Cytoscape, File > Import > Network from File")
 
 
 @command("graphmir report --out report.html", table=False)

@@ -1,0 +1,35 @@
+"""`graphmir demo`."""
+
+import shlex
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from graphmir.cli.app import command, hint
+
+if TYPE_CHECKING:
+    from graphmir.workflows.session import Session
+
+
+@command("graphmir demo", table=False)
+@click.option("--seed", default=0, help="Another seed simulates other data, with the same planted truths.")
+@click.option("--no-db", is_flag=True, help="Give the same results without Neo4j.")
+def demo(session: "Session", **options: Any) -> None:
+    """Simulate a small study, run all of it in a workspace of its own, and check what it finds."""
+    from graphmir.cli.terminal import show
+    from graphmir.workflows.demo import demo
+
+    done = demo(session, **options)
+    click.echo(err=True)
+    show(done.recovery, "table")
+    click.echo(f"\nReport:  {done.report}")
+    if done.network is None:
+        hint("open the report. The network pages and Neo4j Browser need the database")
+        return
+    click.echo(f"Network: {done.network}\nBrowser: {done.browser_url}")
+    where = f"--workspace {shlex.quote(str(done.workspace))}"
+    hint(
+        f"open the report, or\n  graphmir browser {where}\n"
+        f"  graphmir explore {done.study.dark_mirna} {where}\n"
+        f"The demo's Neo4j is still running. To stop it:\n  graphmir db stop {where}"
+    )

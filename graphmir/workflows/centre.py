@@ -1,0 +1,86 @@
+"""Which miRNA, disease, gene, sample or cohort a typed name means."""
+
+from collections.abc import Callable
+
+import pandas as pd
+
+from graphmir.graph.neighbourhood import Centre
+from graphmir.model.cohort import Cohort
+from graphmir.model.errors import InputError
+from graphmir.workflows.names import find_disease, find_gene, find_mirna, find_sample
+from graphmir.workflows.session import Session
+
+LABELS = {"cohort": "Cohort", "mirna": "MiRNA", "sample": "Sample", "disease": "Disease", "gene": "Gene"}
+
+
+def find_centre(session: Session, typed: str, kind: str | None, cohort: str | None) -> Centre:
+    """A node of exactly this name, else the first kind in `LABELS` that knows it by another spelling."""
+    if kind is not None and kind not in LABELS:
+        raise InputError(f"The kind must be one of {', '.join(LABELS)}, not {kind!r}.")
+    inputs = session.inputs()
+    cohort = cohort and inputs.cohort_name(cohort)
+    kinds = [kind] if kind else _kinds_with_name(session, typed)
+    if len(kinds) > 1:
+        raise InputError(f"{typed!r} is both a {' and a '.join(kinds)}. Choose one with --kind.")
+
+    def of_cohort() -> Centre:
+        name = inputs.cohort_name(typed)
+        return Centre("Cohort", name, name)
+
+    def of_mirna() -> Centre:
+        name, arm = find_mirna(inputs, typed)
+        return Centre("MiRNA", name, cohort, arm)
+
+    finders: dict[str, Callable[[], Centre]] = {
+        "cohort": of_cohort,
+        "mirna": of_mirna,
+        "sample": lambda: _sample(session, typed, cohort),
+        "disease": lambda: Centre("Disease", find_disease(inputs, typed)),
+        "gene": lambda: Centre("Gene", find_gene(inputs, typed), cohort),
+    }
+    if kinds:
+        return finders[kinds[0]]()
+    advice = []
+    for name, finder in finders.items():
+        try:
+            return finder()
+        except InputError as error:
+            if isinstance(error, _InSeveralCohortsError):
+                raise
+            if "Did you mean" in str(error) or "Loaded cohorts" in str(error):
+                advice.append(f"\n  {name}: {str(error).partition(f'{typed!r}. ')[2]}")
+    way_out = "".join(advice) or " `graphmir status` shows what is loaded."
+    raise InputError(f"No miRNA, disease, gene, sample or cohort is named {typed!r}.{way_out}")
+
+
+class _InSeveralCohortsError(InputError):
+    """The sample was found, but not in one cohort alone."""
+
+
+def _kinds_with_name(session: Session, typed: str) -> list[str]:
+    tests = ", ".join(f"EXISTS {{ (:{label} {{name: $name}}) }}" for label in LABELS.values())
+    (found,) = session.connection.read(f"RETURN [{tests}]", name=typed)[0]
+    return [kind for kind, exists in zip(LABELS, found, strict=True) if exists]
+
+
+def _sample(session: Session, typed: str, cohort: str | None) -> Centre:
+    sheets = session.connection.read(
+        """
+        MATCH (s:Sample)-[:IN_COHORT]->(c:Cohort) WHERE $cohort IS NULL OR c.name = $cohort
+        WITH c, s ORDER BY c.name, s.name
+        RETURN c.name, collect({sample: s.name, patient: s.patient, tissue: s.tissue})""",
+        cohort=cohort,
+    )
+    found = []
+    for name, samples in sheets:
+        try:
+            found.append(Centre("Sample", find_sample(Cohort(name, pd.DataFrame(samples)), typed), name))
+        except InputError:
+            if len(sheets) == 1:
+                raise
+    if len(found) > 1:
+        cohorts = " and ".join(str(centre.cohort) for centre in found)
+        raise _InSeveralCohortsError(f"{typed!r} is a sample of {cohorts}. Choose one with --cohort.")
+    if not found:
+        raise InputError(f"No sample is named {typed!r}. With --cohort, near names are suggested.")
+    return found[0]
