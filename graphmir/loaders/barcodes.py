@@ -9,7 +9,7 @@ _BARCODE = re.compile(r"(TCGA-\w\w-\w{4}|TARGET-\d\d-\w{6})(?:-(\d\d)([A-Z]?)(?:
 
 
 class Barcode(NamedTuple):
-    """`TCGA-A7-A13G-01B-04R-A22P-13` has code 01, vial B and the rest. A patient's barcode has none of them."""
+    """`TCGA-A7-A13G-01B-04R-A22P-13` has code 01, vial B and the rest. A patient's barcode has none."""
 
     patient: str
     code: str
@@ -23,7 +23,7 @@ class Barcode(NamedTuple):
 
     @property
     def tissue(self) -> str | None:
-        """By the GDC's sample type codes: 10 to 19 are normal, and controls, cell lines and xenografts neither."""
+        """By the GDC's codes: 10 to 19 are normal, and controls, cell lines and xenografts are neither."""
         if self.code.startswith("1"):
             return NORMAL
         return TUMOUR if self.code.startswith(("0", "4")) else None

@@ -1,4 +1,4 @@
-"""Gene references: a table of ids and symbols, Xena's probe map, a GENCODE or Ensembl GTF, or HGNC's table."""
+"""Gene references: a table of ids and symbols, Xena's probe map, a GTF, or HGNC's table."""
 
 import re
 from itertools import islice
@@ -100,7 +100,7 @@ def _gtf(path: Path) -> pd.DataFrame:
 
 
 def _cleaned(rows: pd.DataFrame) -> pd.DataFrame:
-    """Ids without versions, and lists with bars between their items. A column named `id` may hold either id."""
+    """Ids without versions, and lists with bars between their items. A column `id` may hold either id."""
     rows = rows.mask(rows.isin(["NA", "N/A", "#N/A", "-", "NULL", "null", "nan", "NaN"]))
     ensembl, entrez = (rows[role].fillna(rows["id"]) for role in ("ensembl_id", "entrez_id"))
     rows["ensembl_id"] = ensembl.where(ensembl.str.fullmatch(_ENSEMBL)).str.replace("[._].*", "", regex=True)
@@ -119,8 +119,9 @@ def _faults(rows: pd.DataFrame, path: Path) -> pd.Series:
     reasons[symbol.isna()] = NO_GENE
     if 2 * reasons.count() > len(rows):
         raise InputError(
-            f"{path.name}, line {reasons.first_valid_index()}: most rows lack a symbol, or an Ensembl or Entrez id. "
-            "Check that this is a gene table, or name its columns with --columns symbol=...,ensembl_id=..."
+            f"{path.name}, line {reasons.first_valid_index()}: most rows lack a symbol, or an Ensembl "
+            "or Entrez id. Check that this is a gene table, or name its columns with "
+            "--columns symbol=...,ensembl_id=..."
         )
     dated = symbol[symbol.str.match(r"\d|[A-Za-z]{3}[-/ ]\d")]
     reasons[[line for line, text in dated.items() if symbols_behind(text.upper())]] = (

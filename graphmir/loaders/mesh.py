@@ -28,7 +28,7 @@ _WANTED = (
 
 @dataclass
 class Descriptor:
-    """One record of a descriptor file, or one line of a tree file. `name` is its text if it is not `readable`."""
+    """A descriptor's record, or a tree file's line. `name` is its text if it is not `readable`."""
 
     line: int
     name: str = ""
@@ -85,7 +85,7 @@ def _read(path: Path) -> Iterator[Descriptor]:
 
 
 def _xml(path: Path) -> Iterator[Descriptor]:
-    """Paths start at the record, because the descriptors that it refers to have the same tags deeper down."""
+    """Paths start at the record: the descriptors that it refers to have the same tags deeper down."""
     with open_stream(path) as stream:
         records = etree.iterparse(
             stream, tag="DescriptorRecord", resolve_entities=False, no_network=True, remove_blank_text=True
@@ -105,8 +105,8 @@ def _xml(path: Path) -> Iterator[Descriptor]:
                 record.clear()
         except etree.XMLSyntaxError as error:
             raise InputError(
-                f"{path.name}, line {error.lineno}: the XML is cut off or damaged, as after a broken download "
-                f"({error.msg.partition(', line')[0].strip()}). Download it again."
+                f"{path.name}, line {error.lineno}: the XML is cut off or damaged, as after a broken "
+                f"download ({error.msg.partition(', line')[0].strip()}). Download it again."
             ) from error
 
 

@@ -18,7 +18,7 @@ from graphmir.model.source import Request, Source
 
 
 class Entry(NamedTuple):
-    """What one row or record says of one accession. A row that cannot be read has only its text, as `name`."""
+    """What one row or record says of one accession. An unreadable row has only its text, as `name`."""
 
     line: int
     name: str
@@ -76,8 +76,8 @@ def _layout(path: Path) -> str:
         if re.search(sign, head, re.MULTILINE):
             return layout
     raise InputError(
-        f"{path.name}: this is none of miRBase's files. Give a species' GFF3 (such as hsa.gff3), aliases.txt, "
-        "mature.fa, miFam.dat or miRNA.dead."
+        f"{path.name}: this is none of miRBase's files. Give a species' GFF3 (such as hsa.gff3), "
+        "aliases.txt, mature.fa, miFam.dat or miRNA.dead."
     )
 
 
@@ -89,7 +89,8 @@ def _check(path: Path, layout: str, entries: list[Entry], has_species: bool, spe
     if not has_species and layout != "dead":
         commonest = Counter(entry.name.partition("-")[0] for entry in readable).most_common(1)[0][0]
         raise InputError(
-            f"{path.name}: no entry is of the species {species!r}. Choose one with --species, such as {commonest}."
+            f"{path.name}: no entry is of the species {species!r}. "
+            f"Choose one with --species, such as {commonest}."
         )
 
 

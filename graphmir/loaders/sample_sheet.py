@@ -42,7 +42,7 @@ _NOT_GIVEN = r"(?i)\[(not \w+|unknown|discrepancy)\]|'?--|not reported"
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """`rows` has `COLUMNS` as text, and `facts` the other columns as text or numbers. Both are indexed by line."""
+    """`rows` has `COLUMNS` as text, and `facts` the other columns as text or numbers, both by line."""
 
     path: Path
     rows: pd.DataFrame
@@ -63,7 +63,8 @@ def read_sheet(path: Path, columns: str | None = None) -> Sheet:
     notes = list(table.notes)
     if left_out := sorted([*table.skipped["line"], *rows.index[unnamed]]):
         notes.append(
-            f"{path.name}: ignored {len(left_out):,} rows that describe no sample, the first on line {left_out[0]}."
+            f"{path.name}: ignored {len(left_out):,} rows that describe no sample, "
+            f"the first on line {left_out[0]}."
         )
     facts = {}
     for name, cells in table.others.items():
@@ -95,8 +96,8 @@ def _tissues(cells: pd.Series, table: Table) -> pd.Series:
     if tissues.isna().any():
         line = tissues.index[tissues.isna()][0]
         raise InputError(
-            f"{table.path.name}, line {line}: {cells[line]!r} in column {table.found['tissue']!r} is neither normal "
-            "nor tumour. Write one of those, or leave the cell empty."
+            f"{table.path.name}, line {line}: {cells[line]!r} in column {table.found['tissue']!r} is "
+            "neither normal nor tumour. Write one of those, or leave the cell empty."
         )
     return tissues
 

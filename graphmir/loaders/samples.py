@@ -19,7 +19,7 @@ __all__ = ["listed", "matching_samples", "read_sheet", "sample_key", "sample_nam
 
 
 def sample_key(typed: str) -> str:
-    """Equal for the spellings of one sample: any case, any separator, R's leading X, a barcode of any length."""
+    """Equal for one sample's spellings: any case or separator, R's leading X, a barcode of any length."""
     if code := barcode(typed):
         return code.sample
     return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]", "-", typed.strip().casefold()))
@@ -80,8 +80,8 @@ def sample_table(
             else "They are not TCGA sample barcodes, so nothing says"
         )
         raise InputError(
-            f"The samples are {listed(names)}. {cause} which of them are tumours. Give --samples a sheet with "
-            "these names in a column `sample`, and normal or tumour in a column `tissue`."
+            f"The samples are {listed(names)}. {cause} which of them are tumours. Give --samples a sheet "
+            "with these names in a column `sample`, and normal or tumour in a column `tissue`."
         )
     if unknown.any():
         notes.append(f"Left out, as neither normal nor tumour: {listed(samples['sample'][unknown])}.")
@@ -124,7 +124,8 @@ def _described(samples: pd.DataFrame, sheet: Sheet) -> tuple[pd.DataFrame, list[
     for name in samples["sample"][overruled & (tissue == NORMAL)]:
         if (code := barcode(name)) and code.is_metastatic:
             raise InputError(
-                f"{sheet.path.name}: {name} is listed as normal, but its barcode is a metastasis's. Correct it."
+                f"{sheet.path.name}: {name} is listed as normal, "
+                "but its barcode is a metastasis's. Correct it."
             )
     if overruled.any():
         notes.append(f"The sheet overrules the barcode's tissue: {listed(samples['sample'][overruled])}.")
@@ -137,7 +138,7 @@ def _described(samples: pd.DataFrame, sheet: Sheet) -> tuple[pd.DataFrame, list[
 
 
 def _sheet_lines(samples: pd.DataFrame, sheet: Sheet) -> list[int]:
-    """The line that describes each sample or else its patient, or 0. Of two vials' lines, the first vial's."""
+    """The line that describes each sample or else its patient, or 0. Of two vials' lines, the first's."""
     _check_repeats(sheet)
     typed = sheet.rows["sample"].sort_values(ascending=False)
     exact = {name: line for line, name in typed.items()}
@@ -158,5 +159,6 @@ def _check_repeats(sheet: Sheet) -> None:
             name = table["sample"][repeated].iloc[0]
             first, second = table.index[table["sample"] == name][:2]
             raise InputError(
-                f"{sheet.path.name}, lines {first} and {second}: both describe {name}, and they differ. Keep one."
+                f"{sheet.path.name}, lines {first} and {second}: both describe {name}, "
+                "and they differ. Keep one."
             )

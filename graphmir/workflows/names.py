@@ -62,7 +62,7 @@ def find_gene(inputs: Inputs, typed: str) -> str:
 
 
 def find_sample(cohort: Cohort, typed: str) -> str:
-    """The sample that `typed` names: in any case, by a barcode of any length, or by its patient's one tumour."""
+    """The sample that `typed` names: in any case, by a barcode of any length, or as its patient's tumour."""
     found = matching_samples(cohort.samples, typed)
     if len(found) == 1:
         return found[0]

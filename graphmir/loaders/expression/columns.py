@@ -29,13 +29,15 @@ def shared_samples(
             f"{assays[role].name} has {listed(found, 2) or 'no values'}" for role, found in columns.items()
         )
         raise InputError(
-            f"No sample is in every file: {each}. Check that the files are of one study. If they name a sample "
-            "differently, give --samples a sheet with the columns sample, tissue, mirna_sample and mrna_sample."
+            f"No sample is in every file: {each}. Check that the files are of one study. If they name "
+            "a sample differently, give --samples a sheet with the columns sample, tissue, mirna_sample "
+            "and mrna_sample."
         )
     for role, found in columns.items():
         if alone := found.keys() - shared:
             notes.append(
-                f"{role}: left out {len(alone):,} of {len(found):,} samples, which another file lacks: {listed(alone, 3)}."
+                f"{role}: left out {len(alone):,} of {len(found):,} samples, which another file lacks: "
+                f"{listed(alone, 3)}."
             )
     samples, told = sample_table(shared, sheet)
     chosen = {role: [found[name] for name in samples["sample"].tolist()] for role, found in columns.items()}
@@ -71,7 +73,7 @@ def _one_column_each(assay: Expression, names: list[str], notes: list[str]) -> d
     }
     if repeated := [assay.samples[chosen[name]] for name, columns in candidates.items() if columns[1:]]:
         notes.append(
-            f"{assay.name}: where a sample has several columns, kept the earliest vial, then the last barcode, "
-            f"then the larger total: {listed(repeated, 3)}."
+            f"{assay.name}: where a sample has several columns, kept the earliest vial, then the last "
+            f"barcode, then the larger total: {listed(repeated, 3)}."
         )
     return chosen

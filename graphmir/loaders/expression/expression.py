@@ -83,7 +83,7 @@ def side_by_side(name: str, parts: Sequence[Expression], absent: float = np.nan)
 
 
 def packed(features: pd.DataFrame, values: NDArray[np.float32]) -> pd.DataFrame:
-    """`features` with each row's values as float32 bytes, which Parquet stores far faster than wide columns."""
+    """`features` with each row's values as float32 bytes, which Parquet stores faster than wide columns."""
     offsets = np.arange(len(values) + 1, dtype=np.int64) * values.shape[1] * values.itemsize
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(np.ascontiguousarray(values))]
     rows = pa.Array.from_buffers(pa.large_binary(), len(values), buffers)

@@ -16,11 +16,10 @@ def build_assay(
 ) -> tuple[Assay, pd.DataFrame, list[str]]:
     """An assay of `rows`, the rows that it leaves out, and notes.
 
-    `rows` has a stored matrix's columns with the resolved `name`, `mature` and `locus`, and its index is the
-    row of `values`. Different loci of a miRNA add up. Of other rows of one molecule, the highest mean is kept.
+    `rows` has a stored matrix's columns, the resolved `name`, `mature` and `locus`, and each one's `row` of
+    `values`. Different loci of a miRNA add up. Of other rows of one molecule, the highest mean is kept.
     """
     form = ["name", "mature", "locus"]
-    rows = rows.reset_index(names="row")
     repeats = rows[rows.duplicated(form, keep=False)]
     rivals = values[repeats["row"].to_numpy()]
     merits = {

@@ -13,6 +13,7 @@ import pandas as pd
 from graphmir.loaders import limits
 from graphmir.loaders.expression.expression import Expression, feature_table, side_by_side
 from graphmir.loaders.expression.scale import COUNTS, PER_MILLION
+from graphmir.loaders.names.naming import counted
 from graphmir.loaders.sample_sheet import Sheet
 from graphmir.loaders.samples import listed
 from graphmir.loaders.table import read_lines, read_table, skipped_rows
@@ -24,7 +25,7 @@ from graphmir.model.progress import progress
 _SIGNS = {
     "isoform": r"^\W*mirna.id\W+isoform.coords",
     "miRNA": r"^\W*mirna.id\W+read.count",
-    "STAR": r"^\W*gene.id\W.*unstranded|^n_unmapped(\t\d+){3}",
+    "STAR": r"^\W*gene.id\W.*unstranded|\An_unmapped(\t\d+){3}",
     "HTSeq": r"\A\W*(ens[a-z]*g\d[\w.]*\W+\d[\d.,e+-]*|[^\s,;]+\t\d+)\W*$",
 }
 _COLUMNS = {
@@ -73,14 +74,16 @@ def read_sample_files(
         raise InputError(
             f"{name}: found no {wanted} files. Check that --{role} names the right file or folder."
         )
-    layout = max(found, key=lambda layout: (len(found[layout]), -[*_SIGNS, "FPKM"].index(layout)))
+    layout = _best_layout(found, sheets)
     files = found.pop(layout)
-    notes = [f"{name}: ignored {len(others):,} {other} files." for other, others in sorted(found.items())]
+    notes = [
+        f"{name}: ignored {counted(len(others), f'{other} file')}." for other, others in sorted(found.items())
+    ]
     used = [sheet for sheet in sheets if _listed_in(sheet, files)]
     samples = {file: sample for sheet in used for file, sample in _listed_in(sheet, files).items()}
     if used and (unlisted := [file.name for file in files if file not in samples]):
         notes.append(f"Left out, as the sample sheet lacks these files: {listed(unlisted, 2)}.")
-    samples = samples or {file: file.name.partition(".")[0] for file in files}
+    samples = samples or {file: _stem(file) for file in files}
     parts: list[Expression] = []
     with progress(f"Reading {layout} files", len(samples)) as advance:
         for file in sorted(samples):
@@ -97,7 +100,7 @@ def read_sample_files(
         _check_whole(parts)
     joined = side_by_side(name, parts, 0 if layout == "isoform" else np.nan)
     return replace(
-        joined, notes=[f"{name}: read {len(parts):,} {layout} files.", *notes, *joined.notes]
+        joined, notes=[f"{name}: read {counted(len(parts), f'{layout} file')}.", *notes, *joined.notes]
     ), used
 
 
@@ -110,6 +113,22 @@ def _by_layout(paths: Sequence[Path], role: str) -> dict[str, list[Path]]:
             if layout and (layout in ("isoform", "miRNA")) == (role == "mirna"):
                 found[layout].append(file)
     return found
+
+
+def _best_layout(found: dict[str, list[Path]], sheets: Sequence[Sheet]) -> str:
+    """The layout with the most files that a sheet knows, and then with the most files."""
+    described = {sample for sheet in sheets for sample in sheet.rows["sample"].tolist()}
+
+    def merit(layout: str) -> tuple[int, int, int]:
+        known = {file for sheet in sheets for file in _listed_in(sheet, found[layout])}
+        known |= {file for file in found[layout] if _stem(file) in described}
+        return len(known), len(found[layout]), -[*_SIGNS, "FPKM"].index(layout)
+
+    return max(found, key=merit)
+
+
+def _stem(file: Path) -> str:
+    return file.name.partition(".")[0]
 
 
 def _listed_in(sheet: Sheet, files: list[Path]) -> dict[Path, str]:

@@ -52,6 +52,7 @@ def read_expression_matrix(
     if not matrix.annotations.empty:
         notes = [*notes, f"{path.name}: columns that hold no expression: {listed(matrix.annotations)}."]
     expression = Expression(path.name, features, samples, values, scale, matrix.skipped, notes)
+    expression = _undetected_as_zero(expression)
     return through_probes(expression, role, probes, from_geo=header_key(matrix.corner) == "idref")
 
 
@@ -68,6 +69,16 @@ def _sampleness(labels: list[str], role: str, known: Collection[str]) -> float:
     return share(labels, is_sample) - share(labels, looks_like_mirna if role == "mirna" else _ENSEMBL.match)
 
 
+def _undetected_as_zero(expression: Expression) -> Expression:
+    """Xena's and Firehose's tables of mature miRNAs, by accession, have NA for no reads, and no zero."""
+    values = expression.values
+    by_accession = expression.features["typed"].str.contains("MIMAT").all()
+    if not (by_accession and 0 < np.fmin.reduce(values, axis=None) <= 1 and np.isnan(values).any()):
+        return expression
+    note = f"{expression.name}: it has no zeros, so its missing values were taken to mean no reads."
+    return replace(expression, values=np.nan_to_num(values), notes=[*expression.notes, note])
+
+
 def _one_measure(matrix: Matrix) -> tuple[Matrix, str | None]:
     if matrix.subheader is None:
         return matrix, None
@@ -77,7 +88,8 @@ def _one_measure(matrix: Matrix) -> tuple[Matrix, str | None]:
         return matrix, _MEASURES.get(measures[0]) if len(set(measures)) == 1 else None
     if chosen is None:
         raise InputError(
-            f"{matrix.path.name}: each sample has several columns ({listed(set(matrix.subheader))}). Keep one of them."
+            f"{matrix.path.name}: each sample has several columns ({listed(set(matrix.subheader))}). "
+            "Keep one of them."
         )
     at = np.flatnonzero(measures == chosen)
     notes = [*matrix.notes, f"{matrix.path.name}: used each sample's {matrix.subheader[at[0]]} column."]

@@ -68,8 +68,8 @@ def _molecules(assay: Expression, role: str) -> Expression:
         others = np.array([not looks_like_mirna(name) for name in typed], dtype=bool)
         if 2 * others.sum() > len(others):
             raise InputError(
-                f"{assay.name}: most rows are not miRNAs, such as {typed[others.argmax()]!r}. Check that --mirna "
-                "and --mrna are not swapped. For an array, name its probes with --probes."
+                f"{assay.name}: most rows are not miRNAs, such as {typed[others.argmax()]!r}. "
+                "Check that --mirna and --mrna are not swapped. For an array, name its probes with --probes."
             )
         assay = assay.without(others, NOT_A_MIRNA)
     elif share(typed, looks_like_mirna) > 0.5:

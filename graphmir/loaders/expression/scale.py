@@ -49,8 +49,8 @@ def scale_of(expression: Expression, role: str, chosen: str | None) -> str:
     feature = expression.features.iloc[row]
     raise InputError(
         f"{feature['file']}, line {feature['line']}: {values[row, column]:g} ({feature['typed']} in "
-        f"{expression.samples[column]}) {cause}. Correct it, leave a missing value empty, or say what the values "
-        f"are with --scale {role}=..."
+        f"{expression.samples[column]}) {cause}. Correct it, leave a missing value empty, or say what "
+        f"the values are with --scale {role}=..."
     )
 
 

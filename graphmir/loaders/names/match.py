@@ -29,14 +29,14 @@ def fold(typed: str) -> str:
     return tidy(typed).casefold()
 
 
-def suggestions(typed: str, spellings: Mapping[str, str], limit: int = 3) -> list[str]:
-    """The names whose `spellings` look most like `typed`. They are for a person to choose from."""
+def suggestions(typed: str, spellings: Mapping[str, str], least: int = 70, limit: int = 3) -> list[str]:
+    """The names whose `spellings` are at `least` this percent like `typed`, for a person to choose from."""
     near = process.extract(
         typed[:200],
         list(spellings),
         scorer=fuzz.token_sort_ratio,
         processor=utils.default_process,
-        score_cutoff=70,
+        score_cutoff=least,
         limit=10 * limit,
     )
     return list(dict.fromkeys(spellings[spelling] for spelling, _, _ in near))[:limit]

@@ -42,7 +42,7 @@ def mirbase_nodes(tables: list[pd.DataFrame]) -> tuple[Dataset, set[str]]:
 
 
 def _live_and_withdrawn(entries: pd.DataFrame) -> tuple[pd.DataFrame, set[str]]:
-    """The alias and family files keep dead entries, so they make nodes only where nothing better is loaded."""
+    """The alias and family files keep dead entries, so they make nodes only if nothing better is loaded."""
     layout, is_mature = entries["layout"], entries["is_mature"]
     in_gff, in_fasta = layout == "gff", layout == "fasta"
     has_gff = entries["species"].isin(entries["species"][in_gff].unique())
@@ -58,7 +58,7 @@ def _live_and_withdrawn(entries: pd.DataFrame) -> tuple[pd.DataFrame, set[str]]:
     )
     newest = entries["accession"].where(listed).groupby(is_mature).transform("max")
     newer = entries["accession"] > newest
-    dead |= has_fasta & ~living & ~newer & (is_mature | has_gff)
+    dead |= has_fasta & ~living & ~newer
     stand_in = layout.isin(["aliases", "families"]) & ~dead & ~has_gff & ~(has_fasta & is_mature)
     live = entries[listed | stand_in].drop_duplicates("accession").drop_duplicates(["is_mature", "name"])
     gone = entries[dead & ~entries["accession"].isin(live["accession"])]

@@ -20,7 +20,7 @@ class Naming:
     """The names of one source, after its own table "names" and for the species in `details["species"]`.
 
     Each method takes a column of text, in which null means blank, and returns a table on the same index.
-    Where `reason` is not null the row has no node and is to be skipped. `notes` gathers what to tell the user.
+    Where `reason` is not null the row has no node and is to be skipped. `notes` is what to tell the user.
     """
 
     def __init__(self, references: References, source: Source) -> None:
@@ -47,7 +47,7 @@ class Naming:
         return _table(matches, codes, index, mirna="node", mature="mature", locus="locus")
 
     def diseases(self, typed: pd.Series, mesh: pd.Series | None = None) -> pd.DataFrame:
-        """`disease` and `reason`. `mesh` is the file's own MeSH name or id, used where the name is unknown."""
+        """`disease` and `reason`. `mesh` is the file's own MeSH name or id, used if the name is unknown."""
         codes, pairs = self._distinct_pairs(typed, mesh)
         matches = [self._references.disease(name, own) for name, own in pairs]
         self._note_unknown(matches, codes, "disease", "mesh", "MeSH", self._references.diseases.suggest)

@@ -69,12 +69,12 @@ class References:
         return GeneNames(self._genes.genes)
 
     @cached_property
-    def gene_kinds(self) -> pd.Series:
-        """Whether each gene of the references is "mrna", "lncrna" or neither, by name."""
-        return self._genes.genes.set_index("name")["kind"]
+    def biotypes(self) -> pd.Series:
+        """Each gene's biotype, by name."""
+        return self._genes.genes.set_index("name")["biotype"]
 
     def disease(self, typed: str, own_mesh: str = "") -> Match:
-        """By its name, else the MeSH column beside it, else another file's; else in its commonest spelling."""
+        """By its name, the MeSH column beside it or another file's; else in its commonest spelling."""
         key = fold(typed)
         find = self.diseases.find
         if found := find(typed) or (own_mesh and find(own_mesh)) or self._learned.get(key):

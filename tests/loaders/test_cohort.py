@@ -1,0 +1,208 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from graphmir.loaders.expression.features import REPEATED
+from graphmir.loaders.names.genes import AMBIGUOUS_DATE
+from graphmir.loaders.names.mirnas import OTHER_SPECIES, WITHDRAWN
+from graphmir.model.errors import InputError
+from tests.invented import (
+    MIRNAS,
+    MRNAS,
+    SAMPLES,
+    Loaded,
+    assert_close,
+    log2_per_million,
+    reference_sources,
+    write,
+)
+
+
+@pytest.fixture(scope="module")
+def known(tmp_path_factory):
+    return reference_sources(tmp_path_factory.mktemp("references"))
+
+
+def rows(**values):
+    return pd.DataFrame.from_dict(values, orient="index", columns=SAMPLES)
+
+
+def test_counts_become_log2_per_million_and_logs_stay(tmp_path):
+    loaded = Loaded(tmp_path)
+    assert_close(loaded["mirna"], log2_per_million(MIRNAS))
+    assert_close(loaded["mrna"], MRNAS)
+    assert loaded.samples["tissue"].tolist() == ["tumour", "normal", "tumour"]
+    assert loaded.dataset.genes["kind"].tolist() == ["mrna", "mrna"]
+    assert loaded.dataset.mirnas["name"].tolist() == ["hsa-mir-901a", "hsa-mir-901b", "hsa-mir-902"]
+    assert (loaded.source.rows_read, len(loaded.skipped)) == (5, 0)
+
+
+@pytest.mark.parametrize(
+    ("values", "option", "scale"),
+    [
+        (MIRNAS * 1000.5, None, "per-million"),
+        (MIRNAS * 100_000.25, None, "counts"),
+        (MIRNAS / 7, None, "log2"),
+        (MIRNAS / 7, "mirna=RPM", "per-million"),
+        (MIRNAS // 7, "log2", "log2"),
+        (MIRNAS / 7, "mirna=counts,log2", "counts"),
+    ],
+)
+def test_the_scale_is_found_or_chosen(tmp_path, values, option, scale):
+    loaded = Loaded(tmp_path, mirna=values, options={"scale": option})
+    expected = {"counts": log2_per_million(values), "per-million": np.log2(values + 1), "log2": values}
+    assert_close(loaded["mirna"], expected[scale])
+    assert f"mirna: the scale of mirna.tsv is {scale}" in loaded.notes
+
+
+@pytest.mark.parametrize(
+    ("roles", "cause"),
+    [
+        ({"options": {"scale": "linear"}}, "--scale: cannot use 'linear'"),
+        (
+            {"options": {"scale": "counts"}},
+            r"mrna.tsv, line 3: -0.5 \(GIL-A in TCGA-ZZ-0001-01\) is negative",
+        ),
+        ({"options": {"scale": "log2"}}, "mirna.tsv, line 4: 120 .* is too large for a log2 value"),
+        ({"mrna": MRNAS.replace(2.0, -999)}, "mrna.tsv, line 3: -999"),
+        ({"mirna": MRNAS, "mrna": MIRNAS}, "most rows are not miRNAs"),
+        ({"mrna": MIRNAS}, "most rows are miRNAs, not genes"),
+        ({"mrna": "mirna\tgene\nhsa-miR-1\tFIN1\n"}, "not a matrix"),
+        ({"mrna": MRNAS.rename(columns=lambda name: name.replace("ZZ", "YY"))}, "No sample is in every file"),
+        (
+            {role: m.set_axis(list("abc"), axis=1) for role, m in (("mirna", MIRNAS), ("mrna", MRNAS))},
+            "Give --samples",
+        ),
+        ({"options": {"species": "mmu"}}, "no row can be used.*another species"),
+    ],
+)
+def test_what_cannot_be_right_is_refused(tmp_path, roles, cause):
+    with pytest.raises(InputError, match=cause):
+        Loaded(tmp_path, **roles)
+
+
+def test_loci_add_up_on_the_linear_scale(tmp_path, known):
+    linear = MIRNAS.set_axis(["hsa-mir-901a-1", "hsa-mir-901a-2", "hsa-mir-902"]) * 100.5
+    summed = pd.DataFrame({"hsa-mir-901a": linear.iloc[0] + linear.iloc[1], "hsa-mir-902": linear.iloc[2]}).T
+    for values in (linear, np.log2(linear + 1)):
+        assert_close(Loaded(tmp_path, known, mirna=values)["mirna"], np.log2(summed + 1))
+    below_one = np.log2((linear + 1) / 1000)
+    assert_close(Loaded(tmp_path, mirna=below_one)["mirna"][:1], np.log2((summed[:1] + 2) / 1000))
+
+
+def test_tallies_are_not_in_the_library_but_withdrawn_mirnas_are(tmp_path, known):
+    others = rows(**{"hsa-miR-900": [5, 5, 5], "mmu-miR-902-5p": [1, 2, 3]})
+    tallies = rows(__no_feature=[900, 9, 90], N_unmapped=[9, 900, 90])
+    counts = rows(FIN1=[1, 2, 3], SCALE9=[9, 8, 7])
+    loaded = Loaded(tmp_path, known, mirna=pd.concat([MIRNAS, others]), mrna=pd.concat([counts, tallies]))
+    assert_close(loaded["mirna"], log2_per_million(pd.concat([MIRNAS, others]))[:3])
+    assert_close(loaded["mrna"], log2_per_million(counts))
+    assert loaded.reasons == {"hsa-miR-900": WITHDRAWN, "mmu-miR-902-5p": OTHER_SPECIES} | dict.fromkeys(
+        tallies.index, "a tally of other reads"
+    )
+
+
+def test_mrna_and_lncrna_counts_share_a_library(tmp_path):
+    mrna, lncrna = rows(FIN1=[10, 20, 30], FIN2=[90, 80, 70]), rows(LINC1=[1, 2, 3], LINC2=[4, 4, 4])
+    assert_close(
+        Loaded(tmp_path, mrna=mrna, lncrna=lncrna)["lncrna"], log2_per_million(pd.concat([mrna, lncrna]))[2:]
+    )
+
+
+def test_missing_values_stay_missing_and_empty_rows_and_samples_go(tmp_path):
+    mirna = MIRNAS.assign(**{SAMPLES[2]: 0}).astype(float)
+    mirna.iloc[0, 0] = np.nan
+    loaded = Loaded(tmp_path, mirna=mirna, mrna=pd.concat([MRNAS, rows(GAP1=[np.nan, np.nan, 1.5])]))
+    assert_close(loaded["mirna"], log2_per_million(mirna[SAMPLES[:2]]))
+    assert loaded.reasons == {"GAP1": "no value in any of the cohort's samples"}
+    assert f"every value is zero or missing: {SAMPLES[2]}" in loaded.notes
+    assert "Missing: 1 value" in loaded.notes
+
+
+@settings(max_examples=8)
+@given(st.permutations(range(5)), st.permutations(range(6)))
+def test_repeated_genes_and_aliquots_follow_one_rule_in_any_order(
+    tmp_path_factory, known, row_order, column_order
+):
+    labels = ["TCGA-ZZ-0001-01B-01R-Z999-07", "TCGA-ZZ-0001-01A-11R-A002-07", "TCGA-ZZ-0001-01A-11R-A001-07"]
+    labels += ["TCGA.ZZ.0001.11A", SAMPLES[2], SAMPLES[2]]
+    values = np.arange(30).reshape(5, 6) / 2
+    table = pd.DataFrame(values, ["FIN1", "ENSG90000000001.3", "1-Mar", "2-Sep", "FIN1"], labels)
+    table.iloc[4] -= 12
+    loaded = Loaded(tmp_path_factory.mktemp("cohort"), known, mrna=table.iloc[row_order, column_order])
+    assert_close(loaded["mrna"], pd.DataFrame(values[[1, 3]][:, [1, 3, 5]], ["FIN1", "SEPTIN2"], SAMPLES))
+    assert sorted(loaded.skipped["reason"]) == [AMBIGUOUS_DATE, REPEATED, REPEATED]
+    assert labels[1] in loaded.notes
+
+
+def test_samples_that_a_file_lacks_are_named(tmp_path):
+    loaded = Loaded(tmp_path, mrna=MRNAS[SAMPLES[:1]])
+    assert loaded.samples.index.tolist() == SAMPLES[:1]
+    assert (
+        f"mirna: left out 2 of 3 samples, which another file lacks: {SAMPLES[1]}, {SAMPLES[2]}."
+        in loaded.notes
+    )
+
+
+def test_one_file_of_all_genes_is_split_by_biotype(tmp_path, known):
+    genes = pd.concat([MRNAS, rows(LINC90001=[1.5, 2, 3], FIN1P1=[4.5, 5, 6])])
+    path = write(tmp_path, {"genes.tsv": genes})
+    for roles in ({"mrna": path}, {"mrna": path, "lncrna": path}):
+        loaded = Loaded(tmp_path, known, **roles)
+        assert_close(loaded["mrna"], MRNAS)
+        assert_close(loaded["lncrna"], genes[2:3])
+        assert loaded.reasons == {"FIN1P1": "neither protein-coding nor a lncRNA"}
+    assert "graphmir load genes" in Loaded(tmp_path, mrna=path, lncrna=path).notes
+
+
+def test_a_gene_in_both_files_is_in_one_assay(tmp_path, known):
+    both = pd.concat([MRNAS, rows(LINC90001=[1.5, 2, 3])])
+    loaded = Loaded(tmp_path, known, mrna=both, lncrna=both[1:])
+    assert (loaded["mrna"].index.tolist(), loaded["lncrna"].index.tolist()) == (
+        ["FIN1", "GIL-A"],
+        ["LINC90001"],
+    )
+    assert loaded.reasons == {"LINC90001": "also in the lncrna file", "GIL-A": "also in the mrna file"}
+
+
+def test_a_mouse_cohort_needs_no_option(tmp_path):
+    mirna = MIRNAS.rename(index=lambda name: name.replace("hsa", "mmu"))
+    loaded = Loaded(tmp_path, mirna=mirna, mrna=MRNAS.rename(index=str.title))
+    assert loaded["mirna"].index.tolist() == mirna.index.tolist()
+    assert loaded["mrna"].index.tolist() == ["Fin1", "Gil-A"]
+
+
+def test_brca72_equals_a_plain_computation(real, data):
+    cohort = real.store.cohort("BRCA")
+    counts = pd.read_csv(data / "cohorts/BRCA72/mirna_mature_counts.tsv.gz", sep="\t", index_col=0)
+    counts = counts.drop(columns="TCGA-A7-A13G-01B-04R-A22P-13").rename(columns=lambda name: name[:15])
+    assay = cohort.assays["mirna"]
+    expected = log2_per_million(counts).loc[assay.labels, cohort.samples["sample"]]
+    np.testing.assert_allclose(assay.values, expected, atol=1e-5)
+    assert (assay.values.shape, cohort.is_normal.sum()) == ((2221, 144), 72)
+    assert real.store.skipped("BRCA")["value"].tolist() == ["1-Mar"]
+    assert {"MARCHF8", "SEPTIN9"} <= set(cohort.assays["mrna"].labels)
+
+
+@pytest.mark.parametrize(
+    ("name", "tumours", "normals"),
+    [
+        ("BRCA", 112, 104),
+        ("KIRC", 72, 71),
+        ("LUAD", 57, 19),
+        ("LUSC", 51, 38),
+        ("THCA", 59, 59),
+        ("PRAD", 52, 52),
+    ],
+)
+def test_the_six_precursor_level_cohorts(tmp_path, data, name, tumours, normals):
+    folder = data / "cohorts" / name
+    loaded = Loaded(
+        tmp_path, mirna=(folder / "mirna_precursor_rpm.tsv.gz",), mrna=(folder / "mrna_log2.tsv.gz",)
+    )
+    assert loaded.samples["tissue"].value_counts().to_dict() == {"tumour": tumours, "normal": normals}
+    assert [assay.scale for assay in loaded.cohort.assays.values()] == ["per-million", "log2"]
+    assert loaded.cohort.assays["mirna"].features["mature"].isna().all()
+    np.testing.assert_allclose((2 ** loaded["mirna"].astype(float) - 1).sum(), 1e6, rtol=1e-4)
