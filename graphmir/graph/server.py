@@ -166,7 +166,7 @@ class ManagedServer:
         except FileNotFoundError:
             raise DatabaseError(
                 f"The server's password file, {self.password_file}, is gone. Put it back, or move the graph "
-                "to a new workspace with `graphmir db backup` and `graphmir db restore`."
+                "to a new workspace with `graphmir db stop`, `db backup` and `db restore`."
             ) from None
 
     def _address(self, state: State) -> Address:

@@ -26,24 +26,28 @@ def run_statement(
     connection: Connection, cypher: str, parameters: Mapping[str, Any], write: bool
 ) -> neo4j.EagerResult:
     """Run one statement. Without `write` the server itself refuses every change."""
-    if not write:
-        try:
-            return connection.transact(
-                lambda work: work.run(cypher, {**parameters}).to_eager_result(), write=False
-            )
-        except DatabaseError as error:
-            if getattr(error.__cause__, "code", None) in _WRITE_REFUSALS:
-                raise InputError(
-                    "This query would change the graph. Add --write if you mean it to."
-                ) from error
-            raise
-    # In a transaction of its own, which `CALL { ... } IN TRANSACTIONS` needs, and never tried twice.
+    try:
+        if write:
+            return _run_alone(connection, cypher, dict(parameters))
+        return connection.transact(
+            lambda work: work.run(cypher, dict(parameters)).to_eager_result(), write=False
+        )
+    except (OverflowError, TypeError, ValueError) as error:
+        raise InputError(f"A parameter cannot be sent to Neo4j: {error}. Give it as text.") from error
+    except DatabaseError as error:
+        if not write and getattr(error.__cause__, "code", None) in _WRITE_REFUSALS:
+            raise InputError("This query would change the graph. Add --write if you mean it to.") from error
+        raise
+
+
+def _run_alone(connection: Connection, cypher: str, parameters: dict[str, Any]) -> neo4j.EagerResult:
+    """Outside an explicit transaction, as `CALL { ... } IN TRANSACTIONS` needs, and never tried twice."""
     bookmarks = connection.driver.execute_query_bookmark_manager
     with (
         translated_errors(),
         connection.driver.session(database=connection.database, bookmark_manager=bookmarks) as session,
     ):
-        return session.run(cypher, {**parameters}).to_eager_result()
+        return session.run(cypher, parameters).to_eager_result()
 
 
 def as_table(result: neo4j.EagerResult) -> pd.DataFrame:
