@@ -7,7 +7,7 @@ the tumours do, so we compare with the targets that were tested.
 from collections.abc import Collection
 
 import pandas as pd
-from scipy.stats import hypergeom
+import scipy
 
 from graphmir.analytics.differential import false_discovery_rates
 
@@ -28,7 +28,9 @@ def enriched_sets(
     table = table[table["size"].between(*sizes)]
     table["expected"] = table["size"] * len(chosen) / max(1, len(tested))
     table["fold"] = (table["hits"] / table["expected"]).fillna(0)
-    table["p"] = hypergeom.sf(table["hits"] - 1, len(tested), table["size"], len(chosen)).clip(0, 1)
+    table["p"] = scipy.stats.hypergeom.sf(table["hits"] - 1, len(tested), table["size"], len(chosen)).clip(
+        0, 1
+    )
     table["fdr"] = false_discovery_rates(table["p"])
     genes = members[members["hit"]].groupby("pathway")["gene"].agg(", ".join)
     table["genes"] = genes.reindex(table.index, fill_value="")

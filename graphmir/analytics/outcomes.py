@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from graphmir.analytics.differential import false_discovery_rates
 from graphmir.model.errors import AnalysisError, InputError
@@ -147,7 +147,7 @@ def more_active(activity: pd.DataFrame) -> pd.DataFrame:
 
 def _groups(values: pd.DataFrame, patients: pd.DataFrame) -> pd.DataFrame:
     groups = patients["value"]
-    result = stats.kruskal(*(part.to_numpy() for _, part in values.T.groupby(groups)))
+    result = scipy.stats.kruskal(*(part.to_numpy() for _, part in values.T.groupby(groups)))
     highest = values.rank(axis=1).T.groupby(groups).mean().idxmax()
     table = pd.DataFrame({"statistic": result.statistic, "p": result.pvalue, "highest": highest})
     return table.join(values.T.groupby(groups).median().T.add_prefix("median_"))
@@ -155,7 +155,7 @@ def _groups(values: pd.DataFrame, patients: pd.DataFrame) -> pd.DataFrame:
 
 def _trend(values: pd.DataFrame, patients: pd.DataFrame) -> pd.DataFrame:
     # Pearson's test on ranks is Spearman's, and unlike `spearmanr` does not also correlate every two miRNAs.
-    result = stats.pearsonr(values.rank(axis=1).to_numpy(), patients["value"].rank().to_numpy(), axis=1)
+    result = scipy.stats.pearsonr(values.rank(axis=1).to_numpy(), patients["value"].rank().to_numpy(), axis=1)
     return pd.DataFrame({"statistic": result.statistic, "p": result.pvalue}, values.index)
 
 
@@ -164,7 +164,7 @@ def _survival(values: pd.DataFrame, patients: pd.DataFrame) -> pd.DataFrame:
     for high in more_active(values).to_numpy():
         # With no event while both halves are at risk, there is nothing to compare and SciPy divides by 0.
         with np.errstate(invalid="ignore"):
-            result = stats.logrank(_censored(patients[high]), _censored(patients[~high]))
+            result = scipy.stats.logrank(_censored(patients[high]), _censored(patients[~high]))
         statistic, p = np.nan_to_num(result.statistic), np.nan_to_num(result.pvalue, nan=1)
         rows.append((statistic, p, "high" if statistic > 0 else "low", high.sum(), (~high).sum()))
     return pd.DataFrame(rows, values.index, ["statistic", "p", "worse", "patients_high", "patients_low"])
@@ -175,10 +175,12 @@ def survival_curves(activity: pd.DataFrame, patients: pd.DataFrame) -> pd.DataFr
     curves = []
     for mirna, high in more_active(activity[patients.index]).iterrows():
         for half, members in (("high", patients[high]), ("low", patients[~high])):
-            survival = stats.ecdf(_censored(members)).sf.evaluate(members["time"])
+            survival = scipy.stats.ecdf(_censored(members)).sf.evaluate(members["time"])
             curves.append(members.assign(mirna=mirna, half=half, survival=survival).sort_values("time"))
     return pd.concat(curves, ignore_index=True)
 
 
-def _censored(patients: pd.DataFrame) -> stats.CensoredData:
-    return stats.CensoredData.right_censored(patients["time"].to_numpy(), patients["event"].to_numpy() == 0)
+def _censored(patients: pd.DataFrame) -> "scipy.stats.CensoredData":
+    return scipy.stats.CensoredData.right_censored(
+        patients["time"].to_numpy(), patients["event"].to_numpy() == 0
+    )

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.linalg import eigh
-from scipy.stats import median_abs_deviation
 
+from graphmir.analytics.batches import batch_codes, row_blocks
 from graphmir.model.cohort import Cohort
 
 OUTLIER = "outlier"
@@ -15,7 +15,6 @@ SWAP = "likely swap"
 
 _MOST_FEATURES = 500
 _FEWEST_PEERS = 5
-_CELLS_A_BLOCK = 2_000_000
 # Iglewicz and Hoaglin's cut-off for a z-score made from the median and its absolute deviation.
 _UNUSUAL = 3.5
 # Among thousands of samples some are unusual by chance, so an outlier must also be plainly far away.
@@ -45,8 +44,7 @@ def check_samples(cohort: Cohort) -> Quality:
             continue
         scores, explained[name] = principal_components(profiles)
         components |= {f"{name}_pc1": scores[:, 0], f"{name}_pc2": scores[:, 1]}
-        if "batch" in table:
-            _level_batches(profiles, cohort.is_normal, pd.factorize(table["batch"])[0])
+        _level_batches(profiles, cohort.is_normal, batch_codes(table))
         swapped[name] = likely_swaps(profiles, cohort.is_normal)
         far[name] = outliers(profiles, cohort.is_normal)
 
@@ -60,11 +58,10 @@ def check_samples(cohort: Cohort) -> Quality:
 
 def variable_profiles(values: NDArray[np.float32]) -> NDArray[np.float64]:
     """Samples x the most variable features, centred. A missing value stands at its feature's mean."""
-    step = max(1, _CELLS_A_BLOCK // max(1, values.shape[1]))
     spread = np.zeros(len(values))
-    for start in range(0, len(values), step):
-        block = _centred(values[start : start + step])
-        spread[start : start + step] = np.einsum("ij,ij->i", block, block)
+    for rows in row_blocks(values.shape):
+        block = _centred(values[rows])
+        spread[rows] = np.einsum("ij,ij->i", block, block)
     chosen = np.argsort(-spread, kind="stable")[:_MOST_FEATURES]
     return _centred(values[chosen[spread[chosen] > 1e-6]].astype(np.float64)).T
 
@@ -103,7 +100,7 @@ def outliers(profiles: NDArray[np.float64], normal: NDArray[np.bool_]) -> NDArra
     for tissue in (normal, ~normal):
         if tissue.sum() >= _FEWEST_PEERS:
             distance = np.linalg.norm(profiles[tissue] - np.median(profiles[tissue], axis=0), axis=1)
-            usual, spread = np.median(distance), median_abs_deviation(distance, scale="normal")
+            usual, spread = _centre_and_spread(distance)
             found[tissue] = distance > max(usual + _UNUSUAL * spread, usual * _TIMES_THE_USUAL_DISTANCE)
     return found
 
@@ -114,8 +111,9 @@ def likely_swaps(profiles: NDArray[np.float64], normal: NDArray[np.bool_]) -> ND
     if min(normal.sum(), (~normal).sum()) < _FEWEST_PEERS:
         return found
     position = tumour_likeness(profiles, normal)
-    centres = [np.median(position[tissue]) for tissue in (normal, ~normal)]
-    spreads = [median_abs_deviation(position[tissue], scale="normal") for tissue in (normal, ~normal)]
+    centres, spreads = zip(
+        *(_centre_and_spread(position[tissue]) for tissue in (normal, ~normal)), strict=True
+    )
     if centres[1] - centres[0] <= sum(spreads):
         return found
     for own, tissue in enumerate((normal, ~normal)):
@@ -133,3 +131,9 @@ def tumour_likeness(profiles: NDArray[np.float64], normal: NDArray[np.bool_]) ->
         along = np.einsum("ij,ij->i", mine - other, line) / np.maximum((line**2).sum(axis=1), 1e-12)
         position[tissue] = along if own else 1 - along
     return position
+
+
+def _centre_and_spread(values: NDArray[np.float64]) -> tuple[float, float]:
+    """The median, and its absolute deviation on the scale of a standard deviation."""
+    centre = float(np.median(values))
+    return centre, 1.4826 * float(np.median(np.abs(values - centre)))

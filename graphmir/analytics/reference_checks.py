@@ -6,6 +6,7 @@ were a sample. We score each normal against the others, and test one summary a s
 
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -75,11 +76,14 @@ def _score(
     sums, counts = np.zeros((len(samples), kinds, 3)), np.zeros((len(samples), kinds, _BINS), np.int64)
     for at, sample in enumerate(samples):
         pairs, delta, z = every_pair.significant(sample)
-        network, size = networks[pairs], np.abs(z)
-        for column, values in enumerate((np.abs(delta), size, size >= cutoffs[sample])):
-            sums[at, :, column] = np.bincount(network, values, kinds)
-        bins = ((delta + 2) * (_BINS - 1) / 4 + 0.5).astype(np.intp) + network * _BINS
-        counts[at] = np.bincount(bins, minlength=kinds * _BINS).reshape(kinds, _BINS)
+        # The pairs of one network are together, because they are sorted by gene.
+        starts = np.searchsorted(pairs, np.searchsorted(networks, range(kinds + 1)))
+        for code, (start, stop) in enumerate(pairwise(starts)):
+            changes, size = delta[start:stop], np.abs(z[start:stop])
+            sums[at, code] = np.abs(changes).sum(), size.sum(), np.count_nonzero(size >= cutoffs[sample])
+            counts[at, code] = np.bincount(
+                (changes * ((_BINS - 1) / 4) + _BINS / 2).astype(np.intp), minlength=_BINS
+            )
     return sums, counts
 
 

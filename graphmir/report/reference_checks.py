@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter
 
 from graphmir.model.cohort import ASSAY_NAMES
 from graphmir.report.style import TISSUE_COLOURS, picture
@@ -32,7 +32,8 @@ def delta_distributions(
             shares.hlines(points["significant"].median(), at - 0.35, at + 0.35, "black", lw=1)
         title = f"miRNA–{ASSAY_NAMES[row.network]}: {row.pairs:,} pairs"
         spread.set(yscale="log", xlabel="ΔPCC", ylabel="Share of values", title=title)
-        spread.legend(loc="upper left")
+        spread.yaxis.set(major_formatter="{x:g}", minor_formatter=NullFormatter())
+        spread.legend(loc="upper right")
         shares.set_xticks([0, 1], list(TISSUE_COLOURS))
         shares.set(ylabel="A sample's significant pairs", ylim=(0, None))
         shares.yaxis.set_major_formatter(PercentFormatter(1))

@@ -19,10 +19,12 @@ def score_heat_map(network: str, table: pd.DataFrame) -> tuple[Figure, str, str]
     # An untested pair stands at its mean in the clustering, where it pulls no cohort apart.
     filled = scores.T.fillna(scores.mean(axis=1)).T.to_numpy()
     rows = leaves_list(linkage(filled, "ward")) if len(filled) > 1 else np.zeros(1, int)
+    # Cohorts group by which pairs are high, not by how disturbed they are overall.
+    patterns = ((filled - filled.mean(axis=0)) / filled.std(axis=0).clip(1e-9)).T
     figure = Figure(figsize=(3 + 0.6 * scores.shape[1], 7.5))
     tree, heat = figure.subplots(2, height_ratios=(1, 9), sharex=True)
     with matplotlib.rc_context({"lines.linewidth": 0.8}):
-        columns = dendrogram(linkage(filled.T, "ward"), ax=tree, link_color_func=lambda _: "black")["leaves"]
+        columns = dendrogram(linkage(patterns, "ward"), ax=tree, link_color_func=lambda _: "black")["leaves"]
     tree.set_axis_off()
     # SciPy sets the leaves ten apart.
     extent = (0, 10 * len(columns), len(rows), 0)

@@ -2,7 +2,6 @@
 
 import pandas as pd
 
-from graphmir.analytics.biomarkers import validation
 from graphmir.analytics.pairs import PairedCohort, pair_cohort
 from graphmir.analytics.sample_networks import ComputedNetworks
 from graphmir.analytics.significance import EdgeTest
@@ -22,6 +21,8 @@ def biomarkers(session: Session, cohort: str, *, folds: int = 10, seed: int = 0)
     fold, and a patient stays in one fold. The targets and the test are those of the cohort's `networks` run,
     if it has one; the normals are always the cohort's own.
     """
+    from graphmir.analytics.biomarkers import validation
+
     whole_number("folds", folds, least=2)
     whole_number("seed", seed, least=0)
     inputs = session.inputs()

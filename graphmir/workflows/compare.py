@@ -16,9 +16,9 @@ from graphmir.workflows.session import Session
 def compare(session: Session, *cohorts: str, top: int = 200) -> pd.DataFrame:
     """Set each cohort's `top` pairs of each network beside their cancer scores in the other cohorts.
 
-    Returns `network mirna gene best_in specific margin` and a `score_COHORT` each, specific pairs first. A
-    pair is specific when it is in one cohort's basic network only, and scores at least twice what it does in
-    every other cohort that tested it. A cohort with no `networks` run gets one, with the defaults.
+    Returns `network mirna gene best_in specific margin tested_in` and a `score_COHORT` each, specific pairs
+    first. A pair is specific when it is in one cohort's basic network only, and scores at least twice what it
+    does in every other cohort that tested it. A cohort with no `networks` run gets one, with the defaults.
     """
     whole_number("top", top, least=1)
     inputs = session.inputs()
