@@ -21,12 +21,10 @@ def write_associations(file: Path, random: np.random.Generator) -> None:
     """HMDD v3's table. A miRNA is linked to most diseases of its own organ, and to few others."""
     rows = []
     for mirna in MIRNAS:
-        fame = random.gamma(2, 0.02)
+        fame = random.gamma(2, 0.006)
         for disease in world.DISEASES:
-            if disease.organ is None or (disease.name == world.DISEASE and mirna in world.HELD_BACK):
-                continue
-            own_chance = 1 if disease.name.endswith("Neoplasms") else 0.65
-            if random.random() >= (own_chance if disease.organ == mirna.organ else fame):
+            chance = _chance(mirna, disease) if disease.organ == mirna.organ else fame
+            if disease.organ is None or random.random() >= chance:
                 continue
             for _ in range(random.geometric(0.55)):
                 typed = random.choice([disease.name, *disease.synonyms])
@@ -34,6 +32,13 @@ def write_associations(file: Path, random: np.random.Generator) -> None:
                 rows.append((random.choice(_CATEGORIES), mirna.name, typed, paper, "An invented finding."))
     table = pd.DataFrame(rows, columns=["category", "mir", "disease", "pmid", "description"])
     table.sort_values("pmid", kind="stable").to_csv(file, sep="\t", index=False)
+
+
+def _chance(mirna: world.Mirna, disease: world.Disease) -> float:
+    """That a link within one organ has been published."""
+    if mirna in world.HELD_BACK:
+        return 0 if disease.is_cancer else 1
+    return 1 if disease.name.endswith("Neoplasms") else 0.55
 
 
 def write_targets(mrna_file: Path, lncrna_file: Path, random: np.random.Generator) -> None:

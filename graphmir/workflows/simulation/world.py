@@ -8,6 +8,7 @@ from dataclasses import dataclass
 ORGANS = ("Widget", "Gadget", "Sprocket", "Gizmo", "Trinket", "Doodad")
 COHORTS = ("WIDGET", "GADGET")
 FIRST_PAPER = 900_000_001
+_BENIGN_FORMS = ("Fibrosis", "Inflammation", "Atrophy", "Injury", "Cysts", "Failure", "Stones", "Ulcer")
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Disease:
     organ: str | None = None
     synonyms: tuple[str, ...] = ()
 
+    @property
+    def is_cancer(self) -> bool:
+        return any(number.startswith("C90") for number in self.tree_numbers)
+
 
 def _diseases() -> list[Disease]:
     diseases = [Disease("Invented Neoplasms", ("C90",))]
@@ -49,7 +54,7 @@ def _diseases() -> list[Disease]:
         for place, form in enumerate(("Carcinoma", "Sarcoma", "Adenoma"), 1):
             numbers = tuple(f"{number}.{place}00" for number in cancer)
             diseases.append(Disease(f"{organ} {form}", numbers, organ, (f"{form}, {organ}",)))
-        for place, form in enumerate(("Fibrosis", "Inflammation", "Atrophy"), 2):
+        for place, form in enumerate(_BENIGN_FORMS, 2):
             diseases.append(Disease(f"{organ} {form}", (f"{root}.{place}00",), organ))
     return diseases
 
@@ -73,7 +78,7 @@ CHANGED = {
     "WIDGET": {MIRNAS[0]: 2.2, MIRNAS[1]: -2.0, MIRNAS[3]: 1.7, MIRNAS[8]: -1.6},
     "GADGET": {MIRNAS[0]: 2.0, MIRNAS[21]: -2.2, MIRNAS[24]: 1.8, MIRNAS[27]: -1.7},
 }
-# Truly linked to `DISEASE`, but no paper in the association file says so.
+# Truly linked to `DISEASE`. The association file has only their links to its organ's benign diseases.
 HELD_BACK = (MIRNAS[4], DARK, MIRNAS[9], DECOUPLED, MIRNAS[17])
 
 
