@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from graphmir.analytics.evaluation.metrics import TOPS
+from graphmir.analytics.evaluation.metrics import TOPS, settled
 from graphmir.analytics.problem import Indices, Mask, Problem
 from graphmir.analytics.semantic import Matrix
 from graphmir.analytics.similarity import Side
@@ -34,7 +34,7 @@ class Predictions:
             {
                 "disease": self.problem.diseases[columns],
                 "mirna": self.problem.mirnas[rows],
-                "score": self.scores[rows, columns],
+                "score": self._unknown[rows, columns],
                 "rank": self.ranks[rows, columns].astype(np.int64),
             }
         )
@@ -96,7 +96,9 @@ class Predictions:
 
     @cached_property
     def _unknown(self) -> Matrix:
-        return np.where(self.problem.known, -np.inf, self.scores)
+        scores = settled(self.scores)
+        scores[self.problem.rows, self.problem.columns] = -np.inf
+        return scores
 
 
 def nearest(side: Side, names: pd.Index, prior: str, count: int = NEIGHBOURS) -> pd.DataFrame:

@@ -139,16 +139,23 @@ def _findings(posed: Posed, table: pd.DataFrame, method: Method) -> list[str]:
             f"Cold start: {', '.join(posed.cold[:_MOST_FINDINGS])} has no known pair, so its ranking rests "
             "on its relatives and on what is widely studied. Those rows are marked `cold`."
         )
-    if not problem.disease_similarity.mask.any():
-        findings.append(_without_mesh(problem))
+    return findings + _similarity_findings(problem)
+
+
+def _similarity_findings(problem: Problem) -> list[str]:
+    loaded = {"miRNAs": problem.given_mirna_similarity, "diseases": problem.given_disease_similarity}
+    findings = [
+        f"The loaded similarity of {nodes} is used in place of the computed one. It covers "
+        f"{given.mask.trace():,} of the {len(given.mask):,}."
+        for nodes, given in loaded.items()
+        if given
+    ]
+    if not problem.disease_similarity.mask.any() and not problem.given_disease_similarity:
+        findings.append(
+            f"None of the {len(problem.diseases):,} diseases is in a loaded MeSH, so there is no semantic "
+            "similarity and the scores rest on shared pairs. `graphmir load mesh FILE` adds it."
+        )
     return findings
-
-
-def _without_mesh(problem: Problem) -> str:
-    return (
-        f"None of the {len(problem.diseases):,} diseases is in a loaded MeSH, so there is no semantic "
-        "similarity and the scores rest on shared pairs. `graphmir load mesh FILE` adds it."
-    )
 
 
 def _confirmation_findings(counts: pd.DataFrame) -> list[str]:

@@ -23,6 +23,14 @@ _DRAWS_AT_ONCE = 100
 _CURVE_POINTS = np.linspace(0, 1, 501) ** 2
 
 
+def settled(scores: Matrix) -> Matrix:
+    """A copy rounded to 11 significant digits, so that rounding error does not break a true tie."""
+    bits = np.array(scores, dtype=np.float64, order="C").view(np.int64)
+    bits += 1 << 15
+    bits &= -1 << 16
+    return bits.view(np.float64)
+
+
 def measure(scores: Matrix, split: Split) -> dict[str, float]:
     """The `METRICS` of a grid of scores on one split."""
     return Ranking(scores, split).metrics()
@@ -96,7 +104,7 @@ class Ranking:
         negatives = self.split.negatives
         if not negatives.any():
             raise AnalysisError("Every pair is known, so there is none to rank the held-out pairs against.")
-        return np.ascontiguousarray(self.scores.T), np.ascontiguousarray(negatives.T)
+        return settled(self.scores.T), np.ascontiguousarray(negatives.T)
 
     @property
     def _negative_count(self) -> int:
@@ -109,7 +117,7 @@ class Ranking:
     @cached_property
     def _levels(self) -> tuple[Matrix, Indices]:
         """The positives' distinct scores, rising, and which of them each positive has."""
-        return np.unique(self.scores[self.split.rows, self.split.columns], return_inverse=True)
+        return np.unique(self._by_rows[0][self.split.columns, self.split.rows], return_inverse=True)
 
     @cached_property
     def _counts(self) -> tuple[NDArray, NDArray, NDArray]:

@@ -35,14 +35,15 @@ def held_out_projections(problem: Problem) -> tuple[Matrix, Matrix]:
 
 def _held_out(side: Side, nodes: Indices, others: Indices, prior_rows: PriorRows | None) -> Matrix:
     """Equation 18 at (i, j), for each left-out pair. In the loop, an array has a row for each trial."""
-    links, kernel, distances = side.links.toarray(), side.kernel(len(nodes) - 1), side.distances()
-    linked, degrees = links.T.copy(), links.sum(axis=1)
+    links, incoming = side.links.toarray(), side.links.T.tocsr()
+    kernel, distances, degrees = side.kernel(len(nodes) - 1), side.distances(), links.sum(axis=1)
     similarity = side.integrated(len(nodes) - 1)
     # The published matrices are symmetric only to 1e-4, so rows and columns are kept apart.
     transposed = similarity.T.copy()
-    flow, totals, flow_totals = similarity @ links, similarity.sum(axis=1), similarity @ degrees
+    flow = product(incoming, transposed).T.copy()
+    totals, flow_totals = similarity.sum(axis=1), flow.sum(axis=1)
     # A node's distance from i rises by one if it is linked to j, and otherwise falls by one.
-    steps = 2 * linked.astype(np.int32) - 1
+    steps = 2 * incoming.astype(np.int32).toarray() - 1
     result = np.empty(len(nodes))
     with progress("Leaving each pair out", len(nodes)) as advance:
         for start in range(0, len(nodes), _TRIALS_AT_ONCE):
@@ -53,24 +54,29 @@ def _held_out(side: Side, nodes: Indices, others: Indices, prior_rows: PriorRows
             row = np.where(mask, prior, kernel.take(distances[i] + steps[j]))
             row[trial, i] = similarity[i, i]
             change = row - similarity[i]
-            column = transposed[i] + change
 
+            # Node i's own row of S A, which is all new.
+            own_weights = product(incoming, row.T).T.copy()
+            own_weights[trial, j] -= row[trial, i]
+            own_weights *= reciprocal(row.sum(axis=1, keepdims=True))
+            # Any other node's row gains its `change` times i's links, and loses its old S at j.
             own_links = links[i]
             own_links[trial, j] = 0
-            own_flow = row @ links
-            own_flow[trial, j] -= row[trial, i]
-            own_weights = own_flow * reciprocal(row.sum(axis=1, keepdims=True))
 
             gain = 1 / np.maximum(totals + change, _TINY)
-            spread = linked[j] / np.maximum(flow_totals + change * degrees[i, None] - column, _TINY)
-            sums = []
-            for weights in (gain, spread):
-                weights[trial, i] = 0
-                summed = weights @ flow + np.vecdot(weights, change)[:, None] * own_links
-                summed[trial, j] -= np.vecdot(weights, transposed[i])
-                sums.append(summed)
-            through = reciprocal(sums[0] + own_weights) * sums[1]
-            result[chunk] = np.vecdot(own_weights, through)
+            gain[trial, i] = 0
+            column_sums = gain @ flow + np.vecdot(gain, change)[:, None] * own_links + own_weights
+            column_sums[trial, j] -= np.vecdot(gain, transposed[i])
+
+            spread = incoming[j]
+            at, sender = trial.repeat(np.diff(spread.indptr)), spread.indices
+            moved, lost = change[at, sender], transposed[i[at], sender]
+            sent = flow_totals[sender] + moved * (degrees[i[at]] - 1) - lost
+            spread.data = (sender != i[at]) / np.maximum(sent, _TINY)
+            inflow = product(spread, flow) + np.bincount(at, spread.data * moved)[:, None] * own_links
+            inflow[trial, j] -= np.bincount(at, spread.data * lost)
+
+            result[chunk] = np.vecdot(own_weights, inflow / np.maximum(column_sums, _TINY))
             advance(len(i))
     return result
 
@@ -90,7 +96,7 @@ def _functional_rows(problem: Problem) -> PriorRows:
         lost = dense[i, j][:, None]
         left = sizes[i, None] - lost
         best_left = np.where(lost * semantic[j] >= best[i], runner_up[i], best[i])
-        total = matched[i] - lost * best_by_disease[j] + best_left @ dense.T
+        total = matched[i] - lost * best_by_disease[j] + product(links, best_left.T).T
         return total / np.maximum(left + sizes, 1), (left > 0) & (sizes > 0)
 
     return rows
