@@ -52,7 +52,13 @@ def paper_size(tumours=755) -> tuple[Cohort, pd.DataFrame]:
 
 
 def couple(
-    cohort: Cohort, targets: pd.DataFrame, mirna: int, genes: np.ndarray, normal: float, tumour: float
+    cohort: Cohort,
+    targets: pd.DataFrame,
+    mirna: int,
+    genes: np.ndarray,
+    normal: float,
+    tumour: float,
+    seed: int = 0,
 ) -> pd.DataFrame:
     """Give the mRNA rows `genes` these correlations with the miRNA in row `mirna`, in place.
 
@@ -60,7 +66,7 @@ def couple(
     The targets come back with these genes as the miRNA's only ones.
     """
     mirnas, mrnas = cohort.assays["mirna"], cohort.assays["mrna"]
-    random, r = np.random.default_rng(mirna), np.where(cohort.is_normal, normal, tumour)
+    random, r = np.random.default_rng([seed, mirna, 2]), np.where(cohort.is_normal, normal, tumour)
     own = random.standard_normal(len(r))
     noise = random.standard_normal((len(genes), len(r)))
     for values, rows, unit in (
@@ -116,3 +122,14 @@ def analyse(cohort: Cohort, targets: pd.DataFrame) -> DarkMatter:
 def session_of(*cohorts: Cohort, **tables: pd.DataFrame) -> Session:
     """A session with no database and no figures that holds these cohorts and tables."""
     return Session(store=MemoryStore(Dataset(cohorts, **tables)), figures=False)
+
+
+def disjoint_halves(cohort: Cohort, seed: int, normals: int = 12) -> list[Cohort]:
+    """Two cohorts that share no patient: each has half the patients' tumours, and `normals` of their normals."""
+    random, patients = np.random.default_rng(seed), cohort.samples["patient"]
+    halves = []
+    for half in np.array_split(random.permutation(patients.unique().to_numpy()), 2):
+        theirs = patients.isin(half).to_numpy()
+        chosen = random.choice(np.flatnonzero(theirs & cohort.is_normal), normals, replace=False)
+        halves.append(select(cohort, chosen, np.flatnonzero(theirs & ~cohort.is_normal)))
+    return halves

@@ -9,12 +9,14 @@ from graphmir.analytics.delta_pcc import require_normals
 from graphmir.analytics.pairs import is_expressed
 from graphmir.model.cohort import Assay, Cohort
 from graphmir.model.errors import AnalysisError
+from graphmir.model.progress import log
 
 _LEAST_SHARED = 0.5
-# Each limit is in the reference normals' standard deviations, for the median molecule.
-_MOST_SHIFT = 1.0
-_MOST_DISTANCE = {"normals": 1.5, "tumours": 3.0}
+# These limits lie just past what TCGA samples show against normals of their own tissue and platform.
+_MOST_SHIFT = 1.25
+_MOST_DISTANCE = {"normals": 1.25, "tumours": 3.0}
 _SPREADS = (2 / 3, 1.5)
+_LEAST_CORRELATION = 0.6
 
 
 def borrow_normals(cohort: Cohort, lender: Cohort) -> Cohort:
@@ -46,7 +48,7 @@ def borrow_normals(cohort: Cohort, lender: Cohort) -> Cohort:
         theirs = remove_batches(lent.values[rows[shared]], lender.samples, in_place=True)[:, lender.is_normal]
         expressed = is_expressed(lent, lender.is_normal)[rows[shared]]
         if shared.sum() < _LEAST_SHARED * min(len(assay.values), len(lent.values)) or not expressed.any():
-            fault = f"they share only {shared.sum():,} molecules (are one's miRNAs precursors, and the other's arms?)"
+            fault = f"they share only {shared.sum():,} molecules (precursors do not match mature miRNAs)"
         else:
             fault = _mismatch(own[expressed], cohort.is_normal, theirs[expressed])
         if fault:
@@ -59,6 +61,11 @@ def borrow_normals(cohort: Cohort, lender: Cohort) -> Cohort:
         assays[name] = Assay(assay.features[shared].reset_index(drop=True), values, lent.scale)
     if len(assays) < 2:
         raise AnalysisError(f"Cohorts {cohort.name} and {lender.name} have no kind of gene matrix in common.")
+    molecules, kept = (sum(len(assay.values) for assay in held.values()) for held in (cohort.assays, assays))
+    log.info(
+        "The reference is the %d normals of %s alone, which measured %s of the %s molecules of %s.",
+        *(len(normals), lender.name, f"{kept:,}", f"{molecules:,}", cohort.name),
+    )
     return Cohort(cohort.name, samples.reset_index(drop=True), assays)
 
 
@@ -67,12 +74,15 @@ def _mismatch(own: NDArray[np.float32], is_normal: NDArray[np.bool_], reference:
     witnesses = "normals" if is_normal.any() else "tumours"
     level = pd.DataFrame(own[:, is_normal] if is_normal.any() else own).mean(axis=1)
     theirs = pd.DataFrame(reference)
-    distance = (level - theirs.mean(axis=1)) / theirs.std(axis=1)
-    spread = level.std() / theirs.mean(axis=1).std()
-    if abs(distance.median()) > _MOST_SHIFT:
-        return f"the {witnesses} are shifted as a whole, by {distance.median():+.1f} standard deviations"
-    if spread < _SPREADS[0] or spread > _SPREADS[1]:
-        return f"the {witnesses}' levels span {spread:.2g} times the reference's range"
-    if distance.abs().median() > _MOST_DISTANCE[witnesses]:
-        return f"the {witnesses}' typical molecule is {distance.abs().median():.1f} standard deviations away"
+    usual, deviation = theirs.mean(axis=1), theirs.std(axis=1)
+    if abs(shift := (level - usual).median()) > _MOST_SHIFT:
+        return f"the {witnesses} are shifted as a whole, by {shift:+.1f} on the log2 scale"
+    # Where all molecules have much the same level, as ratios do, their profile says nothing.
+    if usual.std() > 2 * deviation.median():
+        if not _SPREADS[0] <= (spread := level.std() / usual.std()) <= _SPREADS[1]:
+            return f"the {witnesses}' levels span {spread:.2g} times the reference's range"
+        if (correlation := level.corr(usual)) < _LEAST_CORRELATION:
+            return f"the {witnesses}' levels correlate with the reference's at only {correlation:.2f}"
+    if (distance := ((level - usual).abs() / deviation).median()) > _MOST_DISTANCE[witnesses]:
+        return f"the {witnesses}' typical molecule is {distance:.1f} standard deviations from the reference"
     return ""

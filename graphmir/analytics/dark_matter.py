@@ -5,6 +5,7 @@ are ours: the paper has no control.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,10 @@ from scipy.special import ndtri
 from graphmir.analytics.decoupling import decoupling
 from graphmir.analytics.delta_pcc import FEWEST_NORMALS, Floats, Reference
 from graphmir.analytics.differential import FDR, false_discovery_rates, is_differential
+from graphmir.analytics.parallel import parallel_map
 from graphmir.analytics.random_targets import TargetSets
 from graphmir.analytics.sample_networks import ComputedNetworks, Networks, activity
 from graphmir.analytics.shuffle_check import PAPER_THRESHOLD, checked_threshold
-from graphmir.model.progress import progress
 
 # A correlation among tumours needs as many of them as one among normals does.
 FEWEST_TUMOURS = FEWEST_NORMALS
@@ -66,7 +67,9 @@ def dark_matter(networks: Networks, statistics: pd.DataFrame, *, shuffle: bool =
     shifted = edges.groupby(_KEY)["shifted"].sum(min_count=1) / edges.groupby(_KEY)["score"].sum()
     mirnas = mirnas.join(shifted.rename("shifted_share"), on=_KEY)
     if computed:
-        mirnas = mirnas.merge(_controls(computed, pairs["score"].to_numpy(), threshold), on=_KEY)
+        work = partial(_controls, computed, pairs["score"].to_numpy(), threshold)
+        controls = parallel_map(work, list(pairs["network"].unique()), "Comparing with random targets")
+        mirnas = mirnas.merge(pd.concat(controls), on=_KEY)
     mirnas = mirnas.reindex(columns=MIRNA_COLUMNS)
     mirnas["activity_fdr"] = false_discovery_rates(mirnas["activity_p"])
     mirnas["decoupling_fdr"] = false_discovery_rates(mirnas["decoupling_p"])
@@ -112,21 +115,15 @@ def _with_drivers(edges: pd.DataFrame, changes: pd.DataFrame, networks: Networks
     return edges.assign(driver=driver, shifted=(edges["score"] * merely).where(change.notna()))
 
 
-def _controls(networks: ComputedNetworks, scores: Floats, threshold: float) -> pd.DataFrame:
-    cohort, parts = networks.cohort, []
-    names = cohort.pairs["network"].unique()
-    with progress("Comparing with random targets", 2 * len(names)) as advance:
-        for network in names:
-            sets = TargetSets.of(cohort, network)
-            part = pd.DataFrame({"network": network, "mirna": cohort.molecules["label"].array[sets.mirnas]})
-            part["activity_p"] = _activity_p(networks, sets, scores[sets.pairs], threshold)
-            advance(1)
-            if len(networks.tumours) >= FEWEST_TUMOURS:
-                found = decoupling(cohort, sets)
-                part = part.assign(decoupling=found.z, decoupling_p=found.p())
-            parts.append(part)
-            advance(1)
-    return pd.concat(parts)
+def _controls(networks: ComputedNetworks, scores: Floats, threshold: float, network: str) -> pd.DataFrame:
+    cohort = networks.cohort
+    sets = TargetSets.of(cohort, network)
+    table = pd.DataFrame({"network": network, "mirna": cohort.molecules["label"].array[sets.mirnas]})
+    table["activity_p"] = _activity_p(networks, sets, scores[sets.pairs], threshold)
+    if len(networks.tumours) < FEWEST_TUMOURS:
+        return table
+    found = decoupling(cohort, sets)
+    return table.assign(decoupling=found.z, decoupling_p=found.p())
 
 
 def _activity_p(networks: ComputedNetworks, sets: TargetSets, scores: Floats, threshold: float) -> Floats:

@@ -38,10 +38,12 @@ class LoadedNetworks(Networks):
 
         self._delta, self._z, self._p = (edges[column].to_numpy(float) for column in ("delta", "z", "p"))
         if normals is None:
-            self.notes.append(
-                "The files' p-values are used as given. If they are one-tailed and normal, as those of Liu "
-                "et al.'s script are, they flag far too many pairs: load them with `--normals N` for our test."
-            )
+            self.notes.append("The files' p-values are used as given.")
+            if np.isnan(self._z).all():
+                self.notes.append(
+                    "Those of Liu et al.'s script are one-tailed and normal, and flag far too many pairs: "
+                    "load the files with `--normals N` to apply our test."
+                )
         else:
             require_normals(normals, f"The reference behind cohort {cohort.name}")
             self.notes.append(f"The {test.name} test was applied to Z, for a reference of {normals} normals.")
@@ -91,7 +93,7 @@ class LoadedNetworks(Networks):
                 "targets among the genes that the files name."
                 if len(known)
                 else "The files hold only significant pairs and no loaded target matches them, so a miRNA's "
-                "count of tested pairs is too low, and its activity too high. Load the targets that were tested."
+                "count of tested pairs is too low, and its activity too high. Load the targets."
             )
         columns = ["mirna", "gene", "network", "node", "mature", "evidence"]
         self.pairs = pairs[columns].sort_values(["network", "gene", "mirna"], ignore_index=True)

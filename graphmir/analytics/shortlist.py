@@ -17,6 +17,7 @@ from graphmir.analytics.dark_matter import FEWEST_TUMOURS, is_active
 from graphmir.analytics.decoupling import decoupling
 from graphmir.analytics.delta_pcc import FEWEST_NORMALS, Rows
 from graphmir.analytics.differential import FDR, differential_expression, is_differential
+from graphmir.analytics.pairs import PairedCohort
 from graphmir.analytics.parallel import parallel_map
 from graphmir.analytics.random_targets import TargetSets
 from graphmir.analytics.sample_networks import ComputedNetworks, activity
@@ -65,17 +66,13 @@ class Rule:
         return table[is_active(table) & ~table.index.isin(self.dropped) & (table["dark"] | (not self.dark))]
 
 
-def with_abundance(
-    evidence: pd.DataFrame, networks: ComputedNetworks, columns: Rows | None = None
-) -> pd.DataFrame:
+def with_abundance(evidence: pd.DataFrame, cohort: PairedCohort, columns: Rows | None = None) -> pd.DataFrame:
     """Add `abundance`, the mean log2 level in the tissue that has more. On some `columns` only, the fold
     changes are theirs too."""
-    molecules = networks.cohort.molecules
+    molecules = cohort.molecules
     labels = molecules.loc[molecules["assay"] == "mirna", "label"]
     chosen = slice(None) if columns is None else columns
-    found = differential_expression(
-        networks.cohort.values[: len(labels), chosen], networks.samples.iloc[chosen]
-    )
+    found = differential_expression(cohort.values[: len(labels), chosen], cohort.samples.iloc[chosen])
     found = found.set_index(labels)
     evidence = evidence.assign(abundance=found[["mean_normal", "mean_tumour"]].max(axis=1))
     return evidence if columns is None else evidence.assign(log2fc=found["log2fc"], fdr=found["fdr"])
@@ -133,7 +130,7 @@ def _top(
     scores = reference.scores(columns[~is_normal], networks.test.cutoff(reference.normals), threaded=False)
     kept = scores >= threshold
     totals = activity(np.bincount(groups, scores * kept), np.bincount(groups, kept), np.bincount(groups))
-    evidence = with_abundance(evidence, networks, columns).assign(activity=np.bincount(owners, totals))
+    evidence = with_abundance(evidence, cohort, columns).assign(activity=np.bincount(owners, totals))
 
     still = pd.Series(np.nan, evidence.index)
     for sets in decoupled:

@@ -93,8 +93,12 @@ def _panels(
 ) -> list[tuple[Axes, str, pd.DataFrame]]:
     networks = list(active.groupby("network", sort=False))
     shape = (1, len(networks)) if side_by_side else (len(networks), 1)
-    panels = figure.subplots(*shape, squeeze=False).flat
-    return [(axes, str(network), rows) for axes, (network, rows) in zip(panels, networks, strict=True)]
+    panels = []
+    for axes, (network, rows) in zip(figure.subplots(*shape, squeeze=False).flat, networks, strict=True):
+        axes.set_yscale("function", functions=(lambda y: np.sqrt(np.abs(y)), np.square))
+        axes.set(ylabel="Activity (square-root scale)", ylim=(0, rows["activity"].max() * 1.15))
+        panels.append((axes, str(network), rows))
+    return panels
 
 
 @picture
@@ -109,9 +113,7 @@ def activity_and_fold_change(active: pd.DataFrame, cohort: str) -> tuple[Figure,
         ):
             part = rows[rows["dark"] == is_dark]
             axes.scatter(part["log2fc"], part["activity"], s=12, color=colour, label=f"{label} ({len(part)})")
-        axes.set_yscale("function", functions=(lambda y: np.sqrt(np.abs(y)), np.square))
-        axes.set(xlabel="log2 fold change, tumour over normal", ylabel="Activity (square-root scale)")
-        axes.set(title=f"miRNA-{GENE_KINDS[network]} network", ylim=(0, rows["activity"].max() * 1.15))
+        axes.set(xlabel="log2 fold change, tumour over normal", title=f"miRNA-{GENE_KINDS[network]} network")
         axes.margins(x=0.12)
         named = pd.concat([rows[rows["dark"]].head(3), rows.head(5)]).drop_duplicates("mirna")
         label_points(
@@ -153,7 +155,7 @@ def confirmation(active: pd.DataFrame, confirmed: pd.DataFrame, disease: str) ->
             axes.vlines(part["rank"], 0, part["activity"], colour, linewidth=width)
         novel = ", ".join(rows.loc[~rows["known"], "mirna"].head(4).map(short_name))
         count = counts.loc[network]
-        axes.set(xlabel="Rank", ylabel="Activity", ylim=(0, None), xlim=(0, len(rows) + 1))
+        axes.set(xlabel="Rank", xlim=(0, len(rows) + 1))
         axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
         axes.set_title(
             f"miRNA-{GENE_KINDS[network]}: {count['share']:.0%} of active miRNAs are linked to {disease}, "

@@ -46,7 +46,7 @@ def basic_network(edges: pd.DataFrame, cohort: str) -> tuple[Figure, str, str]:
     network, shown = edges["network"].iloc[0], edges.head(_MOST_EDGES)
     kind = GENE_KINDS[network]
     graph = nx.from_pandas_edgelist(shown, "mirna", "gene")
-    places = nx.spring_layout(graph, seed=0, method="energy", iterations=60, gravity=3)
+    places = nx.forceatlas2_layout(graph, seed=0, max_iter=150, strong_gravity=True, gravity=0.1)
     degrees = pd.concat([shown["mirna"], shown["gene"]]).value_counts()
     is_mirna = degrees.index.isin(shown["mirna"])
     points = np.array([places[node] for node in degrees.index])

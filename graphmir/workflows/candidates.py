@@ -53,7 +53,7 @@ def candidates(
 
     run = stored_networks(session, inputs, name)
     networks = ComputedNetworks(*prepared_cohort(inputs, name))
-    evidence = with_abundance(mirna_evidence(run.tables["mirnas"]), networks)
+    evidence = with_abundance(mirna_evidence(run.tables["mirnas"]), networks.cohort)
     rule = Rule(dark=dark)
     if disease:
         evidence = evidence.join(_links(inputs, disease, evidence["node"]))

@@ -13,7 +13,9 @@ from graphmir.analytics.shuffle_check import PAPER_THRESHOLD
 _NETWORKS = {"mrna": "miRNA-mRNA", "lncrna": "miRNA-lncRNA"}
 
 
-def network_findings(networks: Networks, found: DarkMatter, *, shuffle: bool) -> list[str]:
+def network_findings(
+    networks: Networks, found: DarkMatter, *, shuffle: bool, reference: str | None
+) -> list[str]:
     """The basic networks, the dark-matter miRNAs, and what the controls make of them."""
     findings = [_basic_networks(networks, found)]
     if not isinstance(networks, ComputedNetworks):
@@ -22,7 +24,7 @@ def network_findings(networks: Networks, found: DarkMatter, *, shuffle: bool) ->
         return [
             *findings,
             "These networks were loaded without expression, so there are no fold changes, dark-matter calls "
-            "or controls.",
+            "or controls, and the threshold of 40% is not checked against shuffled labels.",
         ]
     if len(found.active):
         dark = found.active[found.active["dark"].fillna(False)]
@@ -36,6 +38,11 @@ def network_findings(networks: Networks, found: DarkMatter, *, shuffle: bool) ->
     findings.append(_decoupling(found.mirnas))
     if (batches := batch_codes(networks.samples).max() + 1) > 1:
         findings.append(f"The offsets of {batches} batches were removed first, keeping the effect of tissue.")
+    if reference:
+        findings.append(
+            f"The normals are those of {reference}: any difference between the two studies looks like an "
+            "effect of the tumours."
+        )
     if not shuffle:
         findings.append("The shuffle check was off: with few normals, chance alone gives basic networks.")
     return findings

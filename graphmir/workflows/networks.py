@@ -157,7 +157,10 @@ def _run(
     session: Session, inputs: Inputs, tumours: Networks, found: DarkMatter, parameters: dict[str, Any]
 ) -> Run:
     name, disease, mirnas = tumours.name, parameters["disease"], found.mirnas
-    findings, extra = network_findings(tumours, found, shuffle=parameters["shuffle"]), {}
+    findings, extra = (
+        network_findings(tumours, found, shuffle=parameters["shuffle"], reference=parameters["reference"]),
+        {},
+    )
     if disease:
         mirnas = mirnas.copy()
         mirnas.insert(

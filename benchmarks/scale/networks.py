@@ -1,0 +1,32 @@
+"""Networks at the paper's size, and with 7,550 tumours."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.cohorts import paper_size, session_of
+from graphmir.analytics.pairs import pair_cohort
+from graphmir.analytics.significance import EdgeTest
+from graphmir.workflows.networks import networks
+
+_TUMOURS = 755
+
+
+def _scores(factor: int, scratch: Path) -> Callable[[], object]:
+    cohort = pair_cohort(*paper_size(_TUMOURS * factor))
+    return lambda: cohort.reference().scores(
+        ~cohort.is_normal, EdgeTest().cutoff(int(cohort.is_normal.sum()))
+    )
+
+
+def _networks(factor: int, scratch: Path, out: Path | None = None) -> Callable[[], object]:
+    cohort, targets = paper_size(_TUMOURS * factor)
+    session = session_of(cohort, targets=targets)
+    return lambda: networks(session, cohort.name, out=out)
+
+
+def _networks_saved(factor: int, scratch: Path) -> Callable[[], object]:
+    """The file takes about 1 GB for each 755 tumours."""
+    return _networks(factor, scratch, scratch / "networks.parquet")
+
+
+JOBS = {"ΔPCC scores": _scores, "networks": _networks, "networks --out": _networks_saved}
