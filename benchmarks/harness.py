@@ -15,6 +15,16 @@ class Row:
     theirs: float
     target: float
 
+    def __str__(self) -> str:
+        ratio = self.theirs / self.ours
+        target = f"{_short(self.target)}x{'' if ratio >= self.target else ' (missed)'}"
+        cells = self.job, self.baseline, _short(self.theirs), _short(self.ours), f"{_short(ratio)}x", target
+        return f"| {' | '.join(cells)} |"
+
+
+def _short(number: float) -> str:
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
 
 def seconds(
     work: Callable[[], object], repeats: int = 3, before: Callable[[], object] | None = None

@@ -67,6 +67,7 @@ class Connection:
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
                 connection_timeout=10,
+                liveness_check_timeout=1,
                 fetch_size=-1,
             )
         self._reached = False
@@ -121,6 +122,8 @@ def external_address() -> Address | None:
     uri = os.environ.get("NEO4J_URI")
     if not uri:
         return None
+    if not uri.startswith(("bolt", "neo4j")):
+        raise DatabaseError("NEO4J_URI must be a Bolt address, such as neo4j://localhost:7687.")
     if "@" in uri:
         raise DatabaseError("NEO4J_URI must not hold a password. Use NEO4J_USERNAME and NEO4J_PASSWORD.")
     return Address(

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -19,7 +19,7 @@ from graphmir.workflows.changes import commit, is_loaded, plan
 from graphmir.workflows.output import save_table
 from graphmir.workflows.session import Session, file_stem
 
-Table = str | Path | pd.DataFrame
+Table: TypeAlias = str | Path | pd.DataFrame
 
 KINDS = ("mirbase", "mesh", "genes", "genesets", "associations", "similarity", "targets")
 

@@ -1,0 +1,55 @@
+"""Run every job, or those of the modules named, at both sizes, and print one Markdown table."""
+
+import importlib
+import multiprocessing
+import pkgutil
+import sys
+import tempfile
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import psutil
+
+import benchmarks.scale
+from graphmir.graph.server import ManagedServer
+
+
+def _jobs(module: str) -> dict:
+    return getattr(importlib.import_module(f"benchmarks.scale.{module}"), "JOBS", {})
+
+
+def _measure(module: str, job: str, factor: int, scratch: Path) -> str:
+    """The work's seconds, and this process's largest resident memory while it ran, inputs included."""
+    work = _jobs(module)[job](factor, scratch)
+    process, done = psutil.Process(), threading.Event()
+    sizes = [process.memory_info().rss]
+
+    def watch() -> None:
+        while not done.wait(0.01):
+            sizes.append(process.memory_info().rss)
+
+    threading.Thread(target=watch, daemon=True).start()
+    start = time.perf_counter()
+    work()
+    done.set()
+    return f"{time.perf_counter() - start:.1f} s, {max(sizes) / 1e9:.2f} GB"
+
+
+def _in_a_fresh_process(module: str, job: str, factor: int) -> str:
+    spawn = multiprocessing.get_context("spawn")
+    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1, spawn) as pool:
+        try:
+            return pool.submit(_measure, module, job, factor, Path(scratch)).result()
+        finally:
+            ManagedServer(scratch).stop()
+
+
+def main(chosen: list[str]) -> None:
+    found = [module.name for module in pkgutil.iter_modules(benchmarks.scale.__path__)]
+    print("| Job | Usual size | Ten times |\n|---|--:|--:|")
+    for module in chosen or sorted(set(found) - {"__main__", "runner"}):
+        for job in _jobs(module):
+            usual, tenfold = (_in_a_fresh_process(module, job, factor) for factor in (1, 10))
+            print(f"| {job} | {usual} | {tenfold} |", flush=True)
