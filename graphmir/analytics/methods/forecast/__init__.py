@@ -1,0 +1,82 @@
+"""Forecast which pairs will be reported next: a logistic model that rehearses on the known pairs' own past.
+
+Its terms add up in log-odds, so a score is explained exactly. Diseases with no known pair have a second,
+smaller model. Nothing is pretrained: both are fitted on the problem at hand.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, special
+
+from graphmir.analytics.methods.forecast.record import Record
+from graphmir.analytics.methods.forecast.terms import studied_terms, unstudied_terms
+from graphmir.analytics.methods.forecast.training import Model, studied_model, unstudied_model
+from graphmir.analytics.problem import Problem
+from graphmir.analytics.semantic import Matrix
+
+COLD_START = True
+
+
+def score(problem: Problem) -> Matrix:
+    """Each pair's estimated chance of being among the next to be reported."""
+    scores = np.empty(problem.shape)
+    for record, model in _layers(problem):
+        total = np.full(record.shape, model.intercept)
+        for term, weight in model.weighted(record):
+            total += weight * term.values
+        scores[np.ix_(record.mirnas, record.diseases)] = total
+    return special.expit(scores, out=scores)
+
+
+def explain(problem: Problem, row: int, column: int) -> pd.DataFrame:
+    """What each known pair nearby, and each of the other terms, adds to the pair's log-odds."""
+    *_, (record, model) = (
+        (record, model)
+        for record, model in _layers(problem)
+        if row in record.mirnas and column in record.diseases
+    )
+    at = int(record.mirnas.searchsorted(row)), int(record.diseases.searchsorted(column))
+    others, credits, expected = [(model.intercept, "baseline", "any pair")], [], 0.0
+    for term, weight in model.weighted(record):
+        amount = weight * np.broadcast_to(term.values, record.shape)[at]
+        if term.credit is None:
+            others.append((amount, "popularity", term.name))
+            continue
+        given = sparse.coo_array(term.credit(*at) * weight)
+        credits.append(
+            pd.DataFrame({"contribution": given.data, "row": given.row, "column": given.col}).assign(
+                detail=term.name
+            )
+        )
+        expected += amount - given.sum()
+    others.append((expected, "expected", "the support that any pair this popular gets from known pairs"))
+    lines = (
+        pd.concat(credits).query("contribution != 0").sort_values("contribution", key=abs, ascending=False)
+    )
+    pairs = lines.groupby(["row", "column"], as_index=False).agg({"contribution": "sum", "detail": "first"})
+    pairs = pairs.assign(
+        kind=np.where(pairs["row"] == at[0], "known disease of the miRNA", "known miRNA of the disease"),
+        mirna=problem.mirnas[record.mirnas[pairs["row"]]],
+        disease=problem.diseases[record.diseases[pairs["column"]]],
+    )
+    table = pd.concat(
+        [pairs, pd.DataFrame(others, columns=["contribution", "kind", "detail"])], ignore_index=True
+    )
+    return table[["contribution", "kind", "mirna", "disease", "detail"]]
+
+
+def _layers(problem: Problem) -> Iterator[tuple[Record, Model]]:
+    """Shrinking grids, each with its model. A pair's score is that of the last one that holds it.
+
+    So nodes without pairs cannot move another pair's score, not even by rounding.
+    """
+    whole = Record.of(problem)
+    seen = whole.part()
+    studied = studied_model(seen, studied_terms)
+    if seen.shape[1] < whole.shape[1]:
+        yield whole, unstudied_model(seen, unstudied_terms)
+    if seen.shape[0] < whole.shape[0]:
+        yield whole.part(all_mirnas=True), studied
+    yield seen, studied
