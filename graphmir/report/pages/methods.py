@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 from graphmir.model.results import RunRecord
 from graphmir.model.source import SourceRecord
-from graphmir.model.text_table import cell_text
+from graphmir.report.pages.tables import short_text
 from graphmir.report.pages.wording import TOPICS
 
 _LIBRARIES = ("NumPy", "SciPy", "pandas", "scikit-learn")
@@ -18,7 +18,7 @@ _KINDS = {
     "similarity": "Similarities came from",
     "targets": "miRNA targets came from",
     "genesets": "Pathways came from",
-    "cohort": "Expression came from the cohort",
+    "cohort": "Expression data were those of",
     "networks": "Sample networks computed elsewhere came from",
 }
 
@@ -29,9 +29,12 @@ def methods_paragraph(sources: Sequence[SourceRecord], records: Sequence[RunReco
     for kind, opening in _KINDS.items():
         if found := [source for source in sources if source.kind == kind]:
             sentences.append(f"{opening} {', '.join(_cited(source, opening) for source in found)}.")
-    for command, topic in TOPICS.items():
-        if runs := [record for record in records if record.name.partition(":")[0] == command]:
-            sentences.append(f"{topic.method}{_settings(runs)}.")
+    commands: dict[str, list[RunRecord]] = {}
+    for record in records:
+        commands.setdefault(record.name.partition(":")[0], []).append(record)
+    sentences += [
+        f"{TOPICS[name].method}{_settings(runs)}." for name, runs in commands.items() if name in TOPICS
+    ]
     if releases := sorted({record.version for record in records}):
         libraries = ", ".join(f"{library} {version(library)}" for library in _LIBRARIES)
         sentences.append(
@@ -43,19 +46,28 @@ def methods_paragraph(sources: Sequence[SourceRecord], records: Sequence[RunReco
 
 def _cited(source: SourceRecord, opening: str) -> str:
     files = f"({', '.join(source.files)})" if len(source.files) <= 5 else f"({len(source.files)} files)"
-    return f"{source.name} {files}" if opening.endswith(("from", "cohort")) else files
+    return f"{source.name} {files}" if opening.endswith(("from", "of")) else files
 
 
 def _settings(runs: Sequence[RunRecord]) -> str:
-    """The runs' parameters, said once where they agree."""
-    subjects: dict[str, list[str]] = {}
-    for run in runs:
-        subject = run.name.partition(":")[2]
-        given = {name: value for name, value in run.parameters.items() if value not in (None, [], subject)}
-        if given:
-            text = ", ".join(
-                f"{name.replace('_', ' ')} = {cell_text(value)}" for name, value in given.items()
-            )
-            subjects.setdefault(text, []).append(subject)
-    parts = [f"{', '.join(names)}: {text}" if any(names) else text for text, names in subjects.items()]
+    """The parameters on which the runs agree, then each run's own."""
+    given = {
+        run.name.partition(":")[2]: [
+            f"{name.replace('_', ' ')} = {_value(value)}"
+            for name, value in run.parameters.items()
+            if value not in (None, [])
+        ]
+        for run in runs
+    }
+    shared = [text for text in next(iter(given.values())) if all(text in other for other in given.values())]
+    parts = [", ".join(shared)] if shared else []
+    for subject, texts in given.items():
+        if own := [text for text in texts if text not in shared]:
+            parts.append(f"in {subject}, {', '.join(own)}")
     return f" ({'; '.join(parts)})" if parts else ""
+
+
+def _value(value: object) -> str:
+    if isinstance(value, list):
+        return " and ".join(map(_value, value))
+    return f"{value:g}" if isinstance(value, float) else short_text(value)

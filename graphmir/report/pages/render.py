@@ -18,6 +18,7 @@ def render(template: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["thousands"] = "{:,}".format
     return environment.get_template(template).render(asset=_asset, version=__version__, **values)
 

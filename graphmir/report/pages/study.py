@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -11,13 +12,22 @@ from PIL import Image
 
 from graphmir.model.results import Picture, Run, RunRecord
 from graphmir.model.source import SourceRecord
+from graphmir.report.pages.links import address
 from graphmir.report.pages.methods import methods_paragraph
 from graphmir.report.pages.render import render
 from graphmir.report.pages.tables import Table, page_table
-from graphmir.report.pages.wording import TOPICS, Topic
+from graphmir.report.pages.wording import TOPICS, WORKING_TABLES, Topic
 
 # Twice the width at which a figure is usually shown, so that it stays sharp and the page can be mailed.
 _WIDEST_PICTURE = 1500
+_MIRNA = re.compile(r"\b([a-z]{3,4}-(?:mi[rR]|let|lin)-[\w-]*\w)")
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    is_mirna: bool
+    link: str | None
 
 
 @dataclass(frozen=True)
@@ -37,6 +47,7 @@ class Section:
     subject: str
     figures: list[Figure]
     tables: list[Table]
+    findings: list[list[Piece]]
 
 
 def section(run: Run, record: RunRecord, identifiers: dict[str, str]) -> Section:
@@ -45,13 +56,21 @@ def section(run: Run, record: RunRecord, identifiers: dict[str, str]) -> Section
     return Section(
         record,
         TOPICS.get(command, Topic(command.capitalize(), "", "")),
-        subject,
+        subject.replace(",", ", "),
         [_figure(picture) for picture in run.pictures],
         [
-            page_table(name.replace("_", " ").capitalize(), table, identifiers)
-            for name, table in run.tables.items()
+            page_table(key, table, identifiers)
+            for place, (key, table) in enumerate(run.tables.items())
+            if place == 0 or key not in WORKING_TABLES
         ],
+        [_marked(finding, identifiers) for finding in record.findings],
     )
+
+
+def _marked(finding: str, identifiers: dict[str, str]) -> list[Piece]:
+    """A sentence in pieces, so that the miRNAs which it names can stand out."""
+    pieces = _MIRNA.split(finding)
+    return [Piece(text, place % 2 == 1, address(identifiers.get(text))) for place, text in enumerate(pieces)]
 
 
 def study_page(
@@ -62,6 +81,7 @@ def study_page(
 ) -> str:
     """The whole page. `data` are further tables on what was loaded."""
     chapters: dict[Topic, list[Section]] = {topic: [] for topic in TOPICS.values()}
+    sections = sorted(sections, key=lambda item: item.record.time)
     for item in sections:
         chapters.setdefault(item.topic, []).append(item)
     loaded = pd.DataFrame(
@@ -88,5 +108,5 @@ def _figure(picture: Picture) -> Figure:
     image.thumbnail((_WIDEST_PICTURE, 2 * _WIDEST_PICTURE))
     packed = io.BytesIO()
     image.save(packed, "WEBP", quality=75, method=2)
-    address = "data:image/webp;base64," + base64.b64encode(packed.getvalue()).decode()
-    return Figure(picture.caption, address, width // 2, height // 2)
+    inline = "data:image/webp;base64," + base64.b64encode(packed.getvalue()).decode()
+    return Figure(picture.caption, inline, width // 2, height // 2)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from graphmir.model.text_table import cell_text
 from graphmir.report.pages.links import address, literature_search
-from graphmir.report.pages.wording import COLUMNS
+from graphmir.report.pages.wording import COLUMNS, TITLES
 
 MOST_ROWS = 100
 _MOST_PAPERS = 5
@@ -40,11 +40,13 @@ class Table:
     total: int
 
 
-def page_table(title: str, table: pd.DataFrame, identifiers: dict[str, str]) -> Table:
+def page_table(key: str, table: pd.DataFrame, identifiers: dict[str, str]) -> Table:
     """`identifiers` gives the public id of each miRNA, mature arm, disease and gene that has one."""
-    shown = table.head(MOST_ROWS)
+    # `mirna` is the form that was measured, and so says what these two do.
+    shown = table.head(MOST_ROWS).drop(columns=["node", "mature"] if "node" in table else [], errors="ignore")
     columns = [
-        Column(str(name), dtype.kind in "iuf", COLUMNS.get(name)) for name, dtype in shown.dtypes.items()
+        Column(str(name), dtype.kind in "iuf", COLUMNS.get(f"{key}.{name}", COLUMNS.get(name)))
+        for name, dtype in shown.dtypes.items()
     ]
     rows = [
         [_cell(column.name, value, identifiers) for column, value in zip(columns, row, strict=True)]
@@ -57,6 +59,7 @@ def page_table(title: str, table: pd.DataFrame, identifiers: dict[str, str]) -> 
         if any(cell.pieces for cell in searches):
             columns.append(Column("PubMed", False, COLUMNS["PubMed"]))
             rows = [[*row, cell] for row, cell in zip(rows, searches, strict=True)]
+    title = TITLES.get(key, key[:1].upper() + key[1:].replace("_", " "))
     return Table(title, columns, rows, len(table))
 
 

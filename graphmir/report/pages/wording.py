@@ -25,14 +25,14 @@ TOPICS = {
         "in their own level? A differential-expression screen passes over these dark-matter miRNAs.",
         "Each tumour's network was built from the change in each known miRNA-target pair's Pearson "
         "correlation when that tumour is added to the normal samples, after Pian et al. "
-        "(BMC Bioinformatics 19:379, 2018)",
+        "2018, BMC Bioinformatics 19:379",
     ),
     "predict": Topic(
         "Predicted disease links",
         "Which miRNAs are likely to be linked to a disease, though the loaded databases do not say so? These "
         "are hypotheses drawn from published links, and favour well-studied miRNAs.",
         "Unreported miRNA-disease pairs were scored from the known associations and from the similarities "
-        "among miRNAs and among diseases",
+        "among miRNAs and among diseases, where WBNPMD is the method of Xie et al. (2019)",
     ),
     "enrich": Topic(
         "Pathways",
@@ -58,7 +58,7 @@ TOPICS = {
         "Cohorts were compared on the cancer scores of their strongest pairs",
     ),
     "evaluate": Topic(
-        "How good the predictions are",
+        "Prediction accuracy",
         "When known links are hidden, how well does each method find them again?",
         "Prediction was evaluated on held-out pairs against all unknown pairs, beside a popularity baseline",
     ),
@@ -74,24 +74,51 @@ TOPICS = {
     ),
 }
 
+# By run's table. A table that is not here is named after its key.
+TITLES = {
+    "activity": "Active miRNAs",
+    "edges": "Rewired pairs",
+    "confirmation": "Active miRNAs that are already linked to the disease",
+    "tests": "miRNAs tested",
+    "features": "Features chosen",
+}
+# What later analyses build on, and a reader has already seen the best of.
+WORKING_TABLES = ("mirnas", "pairs", "splits")
+
+# By column, or where the meaning depends on the table, by `table.column`.
 COLUMNS = {
-    "activity": "The sum of a miRNA's cancer scores in the network, times the share of its tested pairs that "
-    "are in it.",
-    "activity_p": "The chance of so much activity with random targets of similar expression.",
-    "activity_fdr": "activity_p, corrected for the number of miRNAs tested.",
+    "abundance": "Mean expression, on a log2 scale.",
+    "activity": "The sum of its pairs' scores in the network, times the share of its pairs that are in it.",
+    "activity.edges": "Its pairs in the network, out of those tested.",
+    "activity.fdr": "The false discovery rate of the fold change.",
+    "activity_fdr": "Under 0.05, it is more active with its own targets than with random genes.",
+    "auc": "Area under the ROC curve: 0.5 is chance, and 1 is perfect.",
     "aupr": "Area under the precision-recall curve, against all unknown pairs.",
     "auroc": "Area under the ROC curve: 0.5 is chance, and 1 is perfect.",
+    "base_rate": "The share of all tested miRNAs that are known.",
+    "candidates.fdr": "The false discovery rate of the fold change.",
+    "candidates.score": "Activity, abundance and disease link in one figure, which ranks within a support.",
     "dark": "Active, but not differentially expressed (at least twofold at FDR < 0.05).",
-    "decoupling": "How much a miRNA's correlations with its targets change from normals to tumours, beyond "
-    "those with random genes.",
-    "decoupling_fdr": "The false discovery rate of the decoupling.",
+    "decoupling": "How much more it loses its correlation with its targets than with random genes.",
+    "decoupling_fdr": "Under 0.05, that loss is unlikely to be chance.",
     "driver": "Which of the pair is differentially expressed.",
-    "fdr": "False discovery rate. Beside log2fc, it is that of the fold change.",
+    "edges.score": "The share of tumours in which the pair is perturbed.",
+    "fdr": "False discovery rate: p, corrected for the number of tests.",
+    "fold": "How many times more hits there are than expected.",
+    "known": "The loaded databases already link it to the disease, or to a kind of it.",
     "log2fc": "log2 of the change from normal to tumour: 1 is twice as much, and -1 half.",
     "map": "Mean average precision: how good each disease's own list is, on average.",
-    "mean_delta": "The mean change in the pair's correlation when one tumour is added to the normals.",
+    "mean_delta": "The mean change in correlation when one sample is added to the normals.",
     "pmids": "The papers that report it, newest first.",
-    "PubMed": "Searches PubMed for papers on this pair, which the loaded databases may predate.",
+    "predicted_rank": "Its place among the miRNAs predicted for the disease.",
+    "predictions.score": "Higher is likelier. It ranks, and is not a probability.",
+    "PubMed": "Searches for papers on this pair, which may be newer than the loaded databases.",
     "r_normal": "The pair's correlation in normal samples.",
     "r_tumour": "The pair's correlation in tumours.",
+    "recurs": "It also stands out in the replicate cohort.",
+    "shifted_share": "The share of its activity that comes from targets which merely changed level.",
+    "candidates.stability": "How often it stays in the top ten when patients are resampled.",
+    "support": "decoupled: it loses its targets; specific: it beats random targets; active: neither.",
+    "targets": "Its best targets that have strong evidence and are anticorrelated with it.",
+    "worse": "Which patients, those with high activity or low, fare worse.",
 }

@@ -29,7 +29,7 @@ function applyFilters() {
     const { type, weight } = edge.data();
     return !types.includes(type) && !(weight < least[type]) && wanted(edge.source()) && wanted(edge.target());
   });
-  const nodes = edges.connectedNodes().union(cy.nodes("[?centre]").filter(wanted));
+  const nodes = edges.connectedNodes().union(centre.filter(wanted));
   cy.batch(() => {
     cy.elements().addClass("off");
     nodes.union(edges).removeClass("off");
@@ -98,10 +98,10 @@ function clear() {
   search();
 }
 
-let zooming;
-cy.on("zoom free", () => {
-  clearTimeout(zooming);
-  zooming = setTimeout(placeLabels, 80);
+let moving;
+cy.on("viewport free", () => {
+  clearTimeout(moving);
+  moving = setTimeout(placeLabels, 80);
 });
 cy.on("tap", ({ target }) => (target === cy ? clear() : showDetails(target)));
 cy.on("mouseover mouseout", "node", ({ type, target }) => (byId("canvas").title = type === "mouseover" ? target.data("name") : ""));
@@ -116,7 +116,7 @@ byId("search").addEventListener("input", search);
 byId("search").addEventListener("keydown", ({ key }) => key === "Enter" && byId("matches").querySelector("button")?.click());
 byId("labels").addEventListener("change", placeLabels);
 byId("layout").addEventListener("change", arrange);
-byId("fit").addEventListener("click", () => fit());
+byId("fit").addEventListener("click", fit);
 byId("save").addEventListener("click", () => {
   make("a", { href: cy.png({ full: true, bg: "#fff", maxWidth: 3600, maxHeight: 3600 }), download: "network.png" }).click();
 });

@@ -4,12 +4,12 @@ const network = JSON.parse(document.getElementById("network").textContent);
 const INK = "#1c1e21";
 const LABEL_PIXELS = 12;
 const HUB_PIXELS = 14;
-const MOST_NODES_FOR_FORCES = 800;
+const LONGEST_SPOKE = 170;
 
 const cy = cytoscape({
   container: document.getElementById("canvas"),
   elements: { nodes: network.nodes.map((data) => ({ data })), edges: network.edges.map((data) => ({ data })) },
-  layout: { name: "null" },
+  layout: { name: "grid" },
   minZoom: 0.02,
   maxZoom: 5,
   boxSelectionEnabled: false,
@@ -20,9 +20,8 @@ for (const node of cy.nodes()) node.data("degree", node.neighborhood("node").len
 const highestDegree = Math.max(8, cy.nodes().max((node) => node.data("degree")).value);
 const byDegree = cy.nodes().sort((a, b) => b.data("centre") - a.data("centre") || b.data("degree") - a.data("degree"));
 byDegree.slice(0, 12).filter((node) => node.data("centre") || node.data("degree") >= Math.max(4, highestDegree / 5)).addClass("hub");
-if (cy.nodes("[?centre]").nonempty()) {
-  cy.edges().difference(cy.nodes("[?centre]").connectedEdges()).addClass("aside");
-}
+const centre = cy.nodes("[?centre]");
+if (centre.nonempty()) cy.edges().difference(centre.connectedEdges()).addClass("aside");
 
 function nodeSize(node) {
   const size = 10 + 38 * Math.sqrt(node.data("degree") / highestDegree);
@@ -33,7 +32,7 @@ function nodeSize(node) {
 function edgeWidth(edge) {
   const { steps } = network.types[edge.data("type")];
   const range = steps.at(-1) - steps[0];
-  return range ? 1 + (3.5 * (edge.data("weight") - steps[0])) / range : 1.3;
+  return range ? 1.2 + (3 * (edge.data("weight") - steps[0])) / range : 1.5;
 }
 
 const ofKind = (property) => (node) => network.kinds[node.data("kind")][property];
@@ -54,6 +53,14 @@ cy.style([
     selector: ".named",
     style: { label: "data(name)", "font-size": "data(font)", "text-outline-width": "data(halo)", "z-index": 1e6 },
   },
+  { selector: ".named.hub", style: { "z-index": 2e6 } },
+  {
+    selector: ".spoke",
+    style: {
+      label: "data(name)", "font-size": 13, "text-outline-width": 0, "text-valign": "center", "text-rotation": "data(turn)",
+      "text-margin-x": "data(labelX)", "text-margin-y": "data(labelY)", "text-wrap": "ellipsis", "text-max-width": LONGEST_SPOKE,
+    },
+  },
   {
     selector: "edge",
     style: {
@@ -63,7 +70,11 @@ cy.style([
   },
   { selector: "edge[type = 'PREDICTED']", style: { "line-opacity": 0.85 } },
   { selector: "edge[type = 'IS_A']", style: { "target-arrow-shape": "triangle", "target-arrow-color": ofType("colour") } },
-  { selector: ".aside", style: { "line-opacity": 0.25 } },
+  { selector: ".aside", style: { "line-opacity": 0.3 } },
+  {
+    selector: ".chord",
+    style: { "curve-style": "unbundled-bezier", "control-point-distances": "data(bend)", "edge-distances": "node-position" },
+  },
   { selector: "edge.lit", style: { "line-opacity": 0.9 } },
   { selector: "node.found", style: { "underlay-color": "#ffd500", "underlay-opacity": 0.6, "underlay-padding": 7, "underlay-shape": "ellipse" } },
   { selector: ".faded", style: { opacity: 0.12 } },
@@ -72,58 +83,46 @@ cy.style([
 
 const ruler = document.createElement("canvas").getContext("2d");
 
-// Labels keep one size on the screen. Hubs get theirs first, and the others wherever there is room.
+function labelWidth(node, pixels) {
+  ruler.font = `${node.style("font-weight")} ${pixels}px ${node.style("font-family")}`;
+  return ruler.measureText(node.data("name")).width;
+}
+
+// Labels keep one size on the screen. Hubs get theirs first, and the others wherever they cover nothing.
 function placeLabels() {
   const all = document.getElementById("labels").value === "all";
-  const taken = [];
-  const shown = byDegree.not(".off, .faded");
+  const shown = byDegree.not(".off, .faded, .spoke");
   const first = shown.filter(".found").union(shown.filter(".hub")).union(shown.filter("[?dark]"));
+  const around = (node) => ({ ...node.renderedPosition(), radius: (cy.zoom() * nodeSize(node)) / 2 });
+  const inView = shown.filter((node) => {
+    const { x, y } = node.renderedPosition();
+    return x > 0 && y > 0 && x < cy.width() && y < cy.height();
+  });
+  const marks = inView.map(around).map(({ x, y, radius }) => {
+    const core = 0.6 * radius;
+    return { left: x - core, right: x + core, top: y - core, bottom: y + core };
+  });
+  const labels = [];
   cy.batch(() => {
     cy.nodes(".named").removeClass("named");
-    for (const node of first.union(shown)) {
+    for (const node of first.union(inView)) {
       const pixels = node.hasClass("hub") ? HUB_PIXELS : LABEL_PIXELS;
-      ruler.font = `${node.style("font-weight")} ${pixels}px ${node.style("font-family")}`;
-      const half = ruler.measureText(node.data("name")).width / 2 + 3;
-      const { x, y } = node.renderedPosition();
-      const top = y + (cy.zoom() * nodeSize(node)) / 2;
-      const box = { left: x - half, right: x + half, top, bottom: top + pixels + 2 };
+      const half = labelWidth(node, pixels) / 2 + 2;
+      const { x, y, radius } = around(node);
+      const box = { left: x - half, right: x + half, top: y + radius, bottom: y + radius + pixels + 2 };
       const covers = (other) => box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
-      if (all || !taken.some(covers)) {
-        taken.push(box);
-        node.data({ font: pixels / cy.zoom(), halo: 2 / cy.zoom() }).addClass("named");
+      if (all || !(labels.some(covers) || (!first.has(node) && marks.some(covers)))) {
+        labels.push(box);
+        node.data({ font: pixels / cy.zoom(), halo: 2.5 / cy.zoom() }).addClass("named");
       }
     }
   });
 }
 
-function fit(elements = cy.elements().not(".off")) {
+function fit() {
+  const shown = cy.elements().not(".off");
   cy.nodes().removeClass("named");
-  cy.fit(elements, 64);
-  if (cy.zoom() > 1.6) cy.zoom(1.6).center(elements);
+  cy.fit(shown, 48);
+  if (cy.zoom() > 1.3) cy.zoom(1.3).center(shown);
   placeLabels();
 }
-
-// The force layout draws on Math.random. A fixed sequence gives every reader of a page the same picture.
-function seedRandom() {
-  let state = 1;
-  Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647;
-}
-
-function arrange() {
-  const shown = cy.elements().not(".off");
-  const common = { animate: false, fit: false };
-  cy.nodes().removeClass("named");
-  seedRandom();
-  if (document.getElementById("layout").value === "rings" || shown.edges().empty()) {
-    shown.layout({ ...common, name: "concentric", concentric: (node) => Math.log2(1 + node.data("degree")), levelWidth: () => 1, minNodeSpacing: 6 }).run();
-  } else {
-    const busiest = (edge) => Math.max(edge.source().data("degree"), edge.target().data("degree"));
-    shown.layout({
-      ...common, name: "fcose", quality: "proof", nodeRepulsion: 9000, gravity: 0.35,
-      idealEdgeLength: (edge) => 25 + 13 * Math.sqrt(busiest(edge)),
-    }).run();
-  }
-  fit();
-}
-
-if (cy.nodes().length > MOST_NODES_FOR_FORCES) document.getElementById("layout").value = "rings";
