@@ -29,11 +29,13 @@ def write_matrix(path: Path, genes: int, samples: int) -> Path:
 
 
 def measure(data: Path, scratch: Path) -> Iterator[Row]:
-    """The same matrix as plain text and as gzip."""
+    """The same matrix as plain text and as gzip. Each reader runs once untimed, which starts Numba."""
     plain = write_matrix(scratch / "matrix.tsv", 20_530, 842)
     packed = scratch / "matrix.tsv.gz"
     packed.write_bytes(gzip.compress(plain.read_bytes(), 1))
     for path, form in ((plain, ""), (packed, ", gzip")):
         ours, theirs = partial(read_matrix, path), partial(pd.read_csv, path, sep="\t", index_col=0)
         np.testing.assert_allclose(ours().values, theirs().to_numpy(), rtol=1e-6)
-        yield Row(f"Read a 20,530 x 842 matrix{form}", "pandas.read_csv", seconds(ours), seconds(theirs), 2)
+        yield Row(
+            f"Read a 20,530 x 842 matrix{form} (warm)", "pandas.read_csv", seconds(ours), seconds(theirs), 2
+        )

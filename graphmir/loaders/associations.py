@@ -34,7 +34,9 @@ _EXPECTED = (
 
 def parse(request: Request) -> Source:
     """One row for each line of a table, or for each 1 of a matrix."""
-    return source_of(request, [_read(path, request.options.get("columns")) for path in data_files(request)])
+    return source_of(
+        request, [_read(path, request.options.get("columns", "")) for path in data_files(request)]
+    )
 
 
 def resolve(source: Source, references: References) -> Resolved:
@@ -52,7 +54,7 @@ def resolve(source: Source, references: References) -> Resolved:
     return rows.resolved(dataset_of(associations=edges), notes)
 
 
-def _read(path: Path, columns: str | None) -> Rows:
+def _read(path: Path, columns: str) -> Rows:
     if path.is_dir():
         mirnas, diseases, pairs, lines = read_index_pairs(path)
         names = np.array(mirnas)[pairs[:, 0]], np.array(diseases)[pairs[:, 1]]

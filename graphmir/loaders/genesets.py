@@ -11,7 +11,7 @@ from graphmir.loaders.names import Naming, References, dataset_of
 from graphmir.loaders.names.naming import counted
 from graphmir.loaders.rows import Rows, data_files, source_of
 from graphmir.loaders.table import is_missing, read_lines, read_table
-from graphmir.loaders.table.columns import match_header
+from graphmir.loaders.table.header import match_header
 from graphmir.loaders.table.numbers import MISSING
 from graphmir.loaders.table.sheets import file_form
 from graphmir.model.errors import InputError
@@ -33,7 +33,9 @@ _WEIGHT = re.compile(r",\d\.\d+(?=\t|$)")
 
 def parse(request: Request) -> Source:
     """One row for each line. Its `gene` holds all the line's genes, with tabs between them."""
-    return source_of(request, [_read(path, request.options.get("columns")) for path in data_files(request)])
+    return source_of(
+        request, [_read(path, request.options.get("columns", "")) for path in data_files(request)]
+    )
 
 
 def resolve(source: Source, references: References) -> Resolved:
@@ -56,7 +58,7 @@ def resolve(source: Source, references: References) -> Resolved:
     return rows.resolved(dataset, notes + naming.notes)
 
 
-def _read(path: Path, columns: str | None) -> Rows:
+def _read(path: Path, columns: str) -> Rows:
     if columns or file_form(path) != "text" or _has_header(path):
         rows = Rows.of_table(read_table(path, _COLUMNS, ["pathway", "gene"], columns))
     else:
@@ -98,8 +100,8 @@ def _check_is_gmt(first: pd.DataFrame, path: Path) -> None:
     odd = [gene for gene in members if _NO_GENE.search(gene)]
     if len(odd) > len(members) / 5:
         raise InputError(f"{path.name}: cells such as {odd[-1][:40]!r} stand where genes should. {_EXPECTED}")
-    if (
-        first["description"].str.fullmatch(r"[\d.]+").mean() >= 0.5
-        and first["gene"].str.count("\t").nunique() == 1
-    ):
-        raise InputError(f"{path.name}: this is a table of numbers. {_EXPECTED}")
+    places = first["gene"][first["gene"] != ""].str.split("\t", expand=True)
+    if places.notna().all(axis=None) and members:
+        is_numeric = first["description"].str.fullmatch(r"[\d.]+").mean() >= 0.5
+        if is_numeric or (len(first) >= 10 and places.nunique().min() <= len(first) / 5):
+            raise InputError(f"{path.name}: its rows line up in columns, as a table's do. {_EXPECTED}")

@@ -47,7 +47,7 @@ def files_in(path: Path) -> list[Path]:
     return [file for file in files if file.name.lower().startswith("ssn_")] or files
 
 
-def read_network(path: Path, columns: str | None) -> Rows:
+def read_network(path: Path, columns: str) -> Rows:
     """The file's edges, with names as categories. The categories of `sample` include those with no edge.
 
     A row that has nothing but a sample's name says that this sample has no edge.
@@ -78,7 +78,7 @@ def read_network(path: Path, columns: str | None) -> Rows:
     return rows
 
 
-def _from_text(path: Path, columns: str | None) -> Rows:
+def _from_text(path: Path, columns: str) -> Rows:
     table = read_table(path, _COLUMNS, _REQUIRED, columns, may_be_empty=True)
     roles = [role for role in _COLUMNS if role != "sample" or role in table.found]
     cells = {
@@ -88,7 +88,7 @@ def _from_text(path: Path, columns: str | None) -> Rows:
     return Rows.of_cells(path, pd.DataFrame(cells, table.cells.index), table.skipped, table.notes)
 
 
-def _from_parquet(path: Path, columns: str | None) -> Rows:
+def _from_parquet(path: Path, columns: str) -> Rows:
     """A column at a time and never as text, since the table may have tens of millions of rows."""
     with reporting_damage(path, pa.ArrowException), pq.ParquetFile(path) as file:
         size = file.metadata.num_rows

@@ -24,7 +24,7 @@ def parse(request: Request) -> Source:
         )
     files: list[Rows] = []
     for path in (file for given in data_files(request) for file in files_in(given)):
-        files.append(read_network(path, request.options.get("columns")))
+        files.append(read_network(path, request.options.get("columns", "")))
         limits.NETWORK_ROWS.check(sum(len(rows.kept) for rows in files), path.name)
     if not any(rows.kept["mirna"].notna().any() for rows in files):
         raise InputError(f"{data_files(request)[0].name}: the networks have no edges. Nothing was loaded.")
@@ -103,13 +103,13 @@ def _networks(stated: pd.Series, gene: pd.Categorical, references: References) -
 
 
 def _sorted_once(names: list[pd.Categorical], p: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows to keep, in order of their names, and which rows repeat one of those. `names[1]` is the miRNA."""
+    """The rows to keep, in order of their names, and which rows repeat one of those."""
     key = np.zeros(len(p), np.int64)
     for column in names:
         key *= len(column.categories) + 1
         key += column.codes
         key += 1
-    # The rows that only name a sample sort first, and are no edges.
+    # The rows that only name a sample, and no miRNA, sort first, and are no edges.
     is_edge = names[1].codes >= 0
     key[~is_edge] = -1
     order = np.argsort(key, kind="stable")[len(p) - is_edge.sum() :]

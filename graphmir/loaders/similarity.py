@@ -40,7 +40,7 @@ def parse(request: Request) -> Source:
         raise InputError(
             "Load one similarity at a time: a matrix, or a matrix of bare numbers and its list of names."
         )
-    columns = request.options.get("columns")
+    columns = request.options.get("columns", "")
     if len(grids) == 2:
         rows, pairs = _from_matrix(_with_names(*sorted(grids, key=lambda grid: grid.width)))
     elif columns or _guess(grids[0].head()) or grids[0].width <= 4 < len(grids[0]) - 3:
@@ -100,7 +100,7 @@ def _guess(head: list[list[str]]) -> dict[str, int] | None:
     return {"first": 0, "second": 1, "score": 2} if is_list else None
 
 
-def _from_list(grid: Grid, columns: str | None) -> tuple[Rows, pd.DataFrame]:
+def _from_list(grid: Grid, columns: str) -> tuple[Rows, pd.DataFrame]:
     table = read_table(grid, _COLUMNS, list(_COLUMNS), columns, guess=_guess)
     rows = Rows.of_table(table)
     rows.reject(rows.kept[["first", "second"]].isna().any(axis=1), "a name is missing", "score")
@@ -131,8 +131,8 @@ def _with_names(names: Grid, numbers: Grid) -> Matrix:
     )
     if len(listed) != len(matrix.rows) or len(listed) != len(matrix.columns):
         raise InputError(
-            f"{names.path.name} lists {counted(len(listed), 'name')}, but the matrix in {numbers.path.name} is "
-            f"{len(matrix.rows):,} x {len(matrix.columns):,}. The list must have one name a line, and no header."
+            f"{names.path.name} lists {counted(len(listed), 'name')}, but {numbers.path.name} is "
+            f"{len(matrix.rows):,} x {len(matrix.columns):,}. List one name a line, with no header."
         )
     return replace(matrix, rows=listed, columns=listed)
 
@@ -166,8 +166,8 @@ def _aligned(matrix: Matrix) -> np.ndarray:
         odd = [label for label in matrix.rows + matrix.columns if header_key(label) not in shared]
         cause = f"{odd[0]!r} is not on both sides" if odd else "a name repeats"
         raise InputError(
-            f"{matrix.path.name}: a similarity matrix has the same names down and across, but this one is "
-            f"{len(down):,} x {len(across):,}, and {cause}. Is it the right file?"
+            f"{matrix.path.name}: a similarity matrix has the same names down and across. "
+            f"This one is {len(down):,} x {len(across):,}, and {cause}. Is it the right file?"
         )
     order = np.empty(len(down), np.intp)
     order[np.argsort(down, kind="stable")] = np.argsort(across, kind="stable")
@@ -177,6 +177,6 @@ def _aligned(matrix: Matrix) -> np.ndarray:
 def _check_range(scores: np.ndarray, lines: np.ndarray, path: Path) -> None:
     if (wrong := (scores < 0) | (scores > 1 + _ROUNDING)).any():
         raise InputError(
-            f"{path.name}, line {lines[wrong.argmax()]}: {scores[wrong.argmax()]:g} is not a similarity, which "
-            "runs from 0 to 1. Rescale the values, or set negative ones to 0."
+            f"{path.name}, line {lines[wrong.argmax()]}: {scores[wrong.argmax()]:g} is not a similarity, "
+            "which runs from 0 to 1. Rescale the values, or set negative ones to 0."
         )

@@ -53,7 +53,9 @@ _GENE = re.compile(r"(?![A-Za-z][a-z]{5})(?=.*[A-Za-z])[A-Za-z0-9][\w.@|-]{2,}")
 
 def parse(request: Request) -> Source:
     """One row for each line that pairs a miRNA with a gene."""
-    return source_of(request, [_read(path, request.options.get("columns")) for path in data_files(request)])
+    return source_of(
+        request, [_read(path, request.options.get("columns", "")) for path in data_files(request)]
+    )
 
 
 def resolve(source: Source, references: References) -> Resolved:
@@ -89,7 +91,7 @@ def resolve(source: Source, references: References) -> Resolved:
     )
 
 
-def _read(path: Path, columns: str | None) -> Rows:
+def _read(path: Path, columns: str) -> Rows:
     table = read_table(path, _COLUMNS, ["mirna", "gene|id"], columns, guess=_guess)
     rows = Rows.of_table(table)
     cells, (grade, method) = rows.kept, database_of(table.header)

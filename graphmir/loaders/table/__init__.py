@@ -4,8 +4,9 @@
 text and `open_stream` bytes. Each raises `InputError` for a file that is damaged or past a limit.
 """
 
-from graphmir.loaders.table.columns import Table, header_key, read_table
+from graphmir.loaders.table.columns import Table, read_table
 from graphmir.loaders.table.grid import Grid, skipped_rows
+from graphmir.loaders.table.header import header_key
 from graphmir.loaders.table.matrix import Matrix, read_matrix
 from graphmir.loaders.table.numbers import is_missing, to_numbers
 from graphmir.loaders.table.sheets import read_grid

@@ -23,9 +23,11 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES.most))
 
 
 def head_of(data: bytes) -> bytes:
-    """The start of `data`: enough to find the separator and the header in."""
-    rows = list(islice(_rows(data), HEAD_ROWS))
-    return data[: rows[-1][1]] if len(rows) == HEAD_ROWS else data
+    """The start of `data`: enough to find the separator and the header in. Of wide rows, fewer are enough."""
+    for count, (line, end) in enumerate(_rows(data), 1):
+        if count >= (HEAD_ROWS if len(line) < 2000 else HEAD_ROWS // 4):
+            return data[:end]
+    return data
 
 
 def find_separator(data: bytes, path: Path) -> str:

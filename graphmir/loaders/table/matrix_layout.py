@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphmir.loaders.table.columns import header_key
 from graphmir.loaders.table.grid import Grid
+from graphmir.loaders.table.header import header_key
 from graphmir.loaders.table.numbers import decimal_mark, is_missing, is_number
 from graphmir.model.errors import InputError
 
@@ -37,6 +37,11 @@ class Layout:
     def width(self) -> int:
         """The cells that a row must have."""
         return max([*self.numeric, self.label or 0]) + 1
+
+    @property
+    def reach(self) -> int:
+        """The cells that a row may have: it can end before its last annotations."""
+        return max([self.width - 1, *self.text]) + 1
 
 
 def bare_layout(grid: Grid) -> Layout:

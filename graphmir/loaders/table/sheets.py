@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from python_calamine import CalamineError, CalamineWorkbook
 
 from graphmir.loaders import limits
-from graphmir.loaders.table.delimited import find_separator, head_of, parse_text, standard_form
+from graphmir.loaders.table.delimited import find_separator, parse_text, standard_form
 from graphmir.loaders.table.grid import Grid, row_after_row
 from graphmir.loaders.table.stream import ZIP, reporting_damage, text_chunks
 from graphmir.model.errors import InputError
@@ -76,7 +76,7 @@ def _text_grid(path: Path) -> Grid:
         limits.TABLE_BYTES.check(size, path.name)
     data = b"".join(chunks)
     del chunks
-    separator = find_separator(head_of(data), path)
+    separator = find_separator(data, path)
     return parse_text(standard_form(data, separator), path, separator)
 
 

@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
 import pyarrow as pa
 import webencodings
 from isal import igzip, isal_zlib
@@ -61,11 +62,16 @@ def text_chunks(path: Path) -> Iterator[tuple[int, bytes]]:
         whole = data.rfind(b"\n") + 1
         if whole:
             yield line, data[:whole]
-            line += data.count(b"\n")
+            line += count_lines(data)
             limits.LINES.check(line - 1, path.name)
         rest = data[whole:]
     if rest:
         yield line, rest + b"\n"
+
+
+def count_lines(data: bytes) -> int:
+    """The line ends in `data`. NumPy counts them faster than `bytes.count`, and lets other threads run."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:

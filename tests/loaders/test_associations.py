@@ -1,0 +1,138 @@
+import pandas as pd
+import pytest
+
+from graphmir.model.errors import InputError
+from graphmir.workflows.load import current_references
+from tests.table_loads import loaded, parsed, reasons, records, write
+
+PAIRS = [("hsa-mir-901", "Blue Fever"), ("hsa-mir-902", "Cough, Green")]
+
+LAYOUTS = {
+    "HMDD v2": (
+        '1\thsa-mir-901-1\tBlue Fever\t90000001\t"Up in\r\n'
+        "2\thsa-mir-902\tCough, Green\t90000002\tA sentence.\r\n",
+        [90000001],
+        [],
+    ),
+    "HMDD v3": (
+        "category\tmir\tdisease\tmesh_name\tpmid\tcausality\n"
+        "genetics\thsa-mir-901\tBlue Fever\tNA\t90000001\tyes\n"
+        "other\thsa-mir-902\tCough, Green\t\t90000002\tno\n",
+        [90000001],
+        ["causal", "genetics"],
+    ),
+    "HMDD v4": (
+        "code\tPMID\tmiRNA\tdisease\tdescription\nexosome\t90000001\thsa-mir-901\tBlue Fever\tA title\n"
+        "other\t90000002\thsa-mir-902\tCough, Green\tA title\n",
+        [90000001],
+        ["exosome"],
+    ),
+    "miR2Disease": (
+        "hsa-miR-901\tBlue Fever\tup-regulated\tmicroarray\t2007\tA title.\n"
+        "hsa-miR-902\tCough, Green\tdown-regulated\tmicroarray\t2008\tA title.\n",
+        [],
+        ["up-regulated"],
+    ),
+    "dbDEMC": (
+        "miRNA_ID\tmiRBaseID\tCancerType\tCancerSubtype\tStatus\n"
+        "hsa-miR-901\thsa-miR-901-5p\tBlue Fever\t\tUP\n"
+        "hsa-miR-902\thsa-miR-902-3p\tCough, Green\tmild\tDOWN\n",
+        [],
+        ["UP"],
+    ),
+    "miRCancer": (
+        "mirId\tCancer\tProfile\tPubMed Article\nhsa-mir-901\tBlue Fever\tup\tSeen in 120 cases.\n"
+        "hsa-mir-902\tCough, Green\tdown\tA title.\n",
+        [],
+        ["up"],
+    ),
+    "two columns": ("Blue Fever;miR-901\nCough, Green;miR-902\n", [], []),
+    "matrix": (',Blue Fever,"Cough, Green"\nmir-901,1,0\nmir-902,0,1\n', [], []),
+    "matrix, turned": ("disease\tmir-901\tmir-902\nBlue Fever\t1.0\t\nCough, Green\t0.0\t1.0\n", [], []),
+    "DataFrame": (pd.DataFrame(PAIRS), [], []),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_layout(tmp_path, layout):
+    content, pmids, evidence = LAYOUTS[layout]
+    resolved = loaded("associations", write(tmp_path, "pairs", content))
+    assert records(resolved.dataset.associations, "mirna", "disease") == PAIRS
+    assert records(resolved.dataset.associations, "pmids", "evidence")[0] == (pmids, evidence)
+    assert resolved.skipped.empty
+
+
+def test_every_row_is_kept_or_skipped_and_repeats_are_merged(tmp_path):
+    text = (
+        "mirna\tdisease\tpmid\tevidence\tlabel\n"
+        "mir-901\tFlu\t3; 1\tb\t1\n"
+        "miR-901-5p\tFlu\tPMID:2,3\ta\t1\n"
+        "mir-901\tFlu\tSmith 2019\t\t1\n"
+        "mmu-mir-901\tFlu\t\t\t1\n"
+        "ALPHA\tFlu\t\t\t1\n"
+        "mir-902\tNA\t\t\t1\n"
+        "mir-903\tFlu\t\t\t0\n"
+        "miR-904a/b\tFlu\t\t\t1\n"
+    )
+    path = write(tmp_path, "pairs.tsv", text)
+    resolved = loaded("associations", path)
+    assert records(resolved.dataset.associations, "mirna", "pmids", "evidence") == [
+        ("hsa-mir-901", [1, 2, 3], ["a", "b"]),
+        ("hsa-mir-904a", [], []),
+        ("hsa-mir-904b", [], []),
+    ]
+    assert reasons(resolved) == {
+        5: "another species",
+        6: "not a miRNA name",
+        7: "no disease",
+        8: "labelled as not a pair",
+    }
+    assert parsed("associations", path).rows_read == 8
+    assert "The 4 rows give 3 distinct pairs" in resolved.notes[0]
+    assert records(loaded("associations", path, species="mmu").dataset.associations, "mirna")[0] == (
+        "mmu-mir-901",
+    )
+
+
+def test_names_table(tmp_path):
+    pairs = write(tmp_path, "pairs.tsv", "mirna\tdisease\nmir-901\tBF\n")
+    names = write(tmp_path, "names.tsv", "bf\tBlue Fever\n")
+    assert records(loaded("associations", pairs, names=names).dataset.associations, "disease") == [
+        ("Blue Fever",)
+    ]
+    with pytest.raises(InputError, match="line 3: 'BF' is both"):
+        parsed("associations", pairs, names=write(tmp_path, "names.csv", "typed,name\nbf,One\nBF,Two\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (
+            "mirna\tdisease\nFlu\tmir-1\nFlu\tmir-2\nmir-3\tFlu\n",
+            r"1 of 3 rows .* not a miRNA name \(line 2: 'Flu'\)",
+        ),
+        ("miRNA\tTarget\nmir-1\tALPHA\n", "no column for 'disease'.*--columns mirna=N,disease=N"),
+        ("id\tS1\tS2\nmir-1\t0\t2.5\n", "line 2, column 'S2': 2.5 is neither 0 nor 1.*load cohort"),
+        ("id\tFlu\tCold\nmir-1\t0\t0\n", "no 1 in it"),
+    ],
+)
+def test_the_wrong_file_is_refused_with_the_cause(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        parsed("associations", write(tmp_path, "pairs.tsv", text))
+
+
+def test_hmdd_v2_gives_the_pairs_of_the_benchmark_folder(data):
+    paths = data / "associations/hmdd_v2.txt.gz", data / "wbnpmd_benchmark"
+    hmdd, benchmark = (
+        records(loaded("associations", p).dataset.associations, "mirna", "disease") for p in paths
+    )
+    assert hmdd == benchmark
+    assert len(hmdd) == 5425
+
+
+def test_every_real_file_loads(data, real):
+    known = current_references(real)
+    files = [*data.glob("associations/*"), *data.glob("formats/associations/*")]
+    for path in [*files, data / "validation/benchmark2019.txt", data / "validation/case_study_evidence.tsv"]:
+        resolved = loaded("associations", path, known=known)
+        assert len(resolved.skipped) < len(resolved.dataset.associations) / 5, path.name

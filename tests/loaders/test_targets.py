@@ -1,0 +1,162 @@
+import pytest
+
+from graphmir.model.errors import InputError
+from tests.table_loads import loaded, parsed, reasons, records, small_references, write
+
+EDGE = ("mature", "gene", "evidence", "methods", "score", "pmids")
+
+LAYOUTS = {
+    "two columns": ("hsa-miR-916-5p;ALPHA\n", None, [], None),
+    "Entrez ids": ("90001\thsa-miR-916-5p\n", None, [], None),
+    "an id beside an old symbol": (
+        "mirna\tensembl_id\tsymbol\tsource\nhsa-miR-916-5p\tENSG90000000001\tOLD1\tstarBase\n",
+        "weak",
+        ["starBase"],
+        None,
+    ),
+    "ENCORI": (
+        " #please cite:\nmiRNAid\tmiRNAname\tgeneID\tgeneName\tclipExpNum\tTargetScan\n"
+        "MIMAT9000002\thsa-miR-916-5p\tENSG90000000001\tALPHA\t4\t1\n"
+        "MIMAT9000002\thsa-miR-916-5p\tENSG90000000001\tALPHA\t9\t0\n",
+        "weak",
+        ["CLIP-Seq"],
+        9,
+    ),
+    "TargetScan, one miRNA": (
+        "Target gene\tGene name\tRepresentative miRNA\tCumulative weighted context++ score\tAggregate PCT\n"
+        "ALPHA\talpha protein\thsa-miR-916-5p\t-0.4\t< 0.1\n",
+        "predicted",
+        ["TargetScan"],
+        -0.4,
+    ),
+    "TargetScan, all sites": (
+        "Gene ID\tGene Symbol\tGene Tax ID\tmiRNA\tcontext++ score\tweighted context++ score\n"
+        "ENSG90000000001.2\tALPHA\t9606\thsa-miR-916-5p\t-0.9\t-0.1\n"
+        "ENSG90000000001.2\tALPHA\t9606\thsa-miR-916-5p\t-0.9\t-0.3\n"
+        "ENSG90000000001.2\tALPHA\t9606\thsa-miR-916-5p\tNULL\tNULL\n"
+        "ENSG90000000002.2\tLONG1\t10090\thsa-miR-916-5p\t-0.9\t-0.5\n",
+        "predicted",
+        ["TargetScan"],
+        -0.3,
+    ),
+    "miRDB, one miRNA": (
+        "Target Detail\tTarget Rank\tTarget Score\tmiRNA Name\tGene Symbol\t\n"
+        "Details\t1\t97\thsa-miR-916-5p\tALPHA\t\n",
+        "predicted",
+        ["miRDB"],
+        97,
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def known(tmp_path_factory):
+    return small_references(tmp_path_factory.mktemp("references"))
+
+
+@pytest.fixture
+def load(tmp_path, known):
+    return lambda text, **options: loaded("targets", write(tmp_path, "targets", text), known=known, **options)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_each_layout(load, layout):
+    text, evidence, methods, score = LAYOUTS[layout]
+    assert records(load(text).dataset.targets, *EDGE) == [
+        ("hsa-miR-916-5p", "ALPHA", evidence, methods, score, [])
+    ]
+
+
+def test_mirtarbase(load):
+    text = (
+        "miRTarBase ID,miRNA,Target Gene,Target Gene (Entrez ID),Species (Target Gene),Experiments,"
+        "Support Type,References (PMID)\n"
+        "M1,hsa-miR-916-5p,ALPHA,90001,Homo sapiens,PAR-CLIP,Functional MTI (Weak),2\n"
+        "M1,hsa-miR-916-5p,ALPHA,90001,Homo sapiens,Western blot//PAR-CLIP,Functional MTI,1.0\n"
+        "M2,hsa-miR-916-5p,LONG1,90002,Homo sapiens,qRT-PCR,Functional MTI (Weak),3\n"
+        "M3,hsa-miR-915a-5p,ALPHA,90001,Homo sapiens,Western blot,Non-Functional MTI,4\n"
+        "M4,hsa-miR-916-5p,Alpha,80001,Mus musculus,Western blot,Functional MTI,5\n"
+        "M5,mmu-miR-916-5p,Beta,80002,Mus musculus,Western blot,Functional MTI,6\n"
+    )
+    resolved = load(text)
+    assert records(resolved.dataset.targets, *EDGE) == [
+        ("hsa-miR-916-5p", "ALPHA", "strong", ["PAR-CLIP", "Western blot"], None, [1, 2]),
+        ("hsa-miR-916-5p", "LONG1", "weak", ["qRT-PCR"], None, [3]),
+    ]
+    assert reasons(resolved) == {
+        5: "tested and found not to be a target",
+        6: "another species",
+        7: "another species",
+    }
+    assert records(load(text, species="mmu").dataset.targets, "mature", "gene") == [
+        ("mmu-miR-916-5p", "Beta")
+    ]
+
+
+def test_a_mircode_family_stands_for_its_members_in_mirbase(load):
+    text = (
+        "gene_id\tgene_symbol\tgene_class\tmicrorna\tseed_pos\tseed_type\n"
+        "ENSG90000000002.1\tLONG1\tlncRNA\tmiR-915abc/916/9322\tchr1:5\t8-mer\n"
+    )
+    assert records(load(text).dataset.targets, "mirna", "gene", "evidence") == [
+        (f"hsa-mir-{name}", "LONG1", "predicted") for name in ("915a", "915b", "916")
+    ]
+
+
+def test_npinter_has_the_mirna_on_either_side(load):
+    rows = [
+        "interID ncName ncType tarName tarType experiment reference organism datasource",
+        "i1 hsa-miR-916-5p miRNA ALPHA mRNA Luciferase 7;8 Homo_sapiens Literature_mining",
+        "i2 LONG1 lncRNA hsa-miR-916-5p miRNA HITS-CLIP 9 Homo_sapiens High-throughput_data",
+        "i3 hsa-miR-916-5p miRNA AGO2 protein HITS-CLIP 9 Homo_sapiens -",
+        *["i4 LONG1 lncRNA ALPHA protein RIP 9 Homo_sapiens -"] * 4,
+    ]
+    resolved = load("\n".join(rows).replace(" ", "\t").replace("_", " "))
+    assert records(resolved.dataset.targets, "gene", "evidence", "pmids") == [
+        ("ALPHA", "strong", [7, 8]),
+        ("LONG1", "weak", [9]),
+    ]
+    assert sorted(reasons(resolved)) == [4, 5, 6, 7, 8]
+
+
+def test_the_mirdb_download_has_no_header(load):
+    resolved = load("cfa-miR-916\tXM_900001\t59.3\nhsa-miR-916-5p\tNM_900002\t81.5\n")
+    assert records(resolved.dataset.targets, *EDGE) == [
+        ("hsa-miR-916-5p", "NM_900002", "predicted", ["miRDB"], 81.5, [])
+    ]
+
+
+def test_a_file_of_only_other_species_gives_no_edges(load):
+    resolved = load("mirna\tgene\nmmu-miR-1\tAlpha\n")
+    assert resolved.dataset.targets.empty
+    assert reasons(resolved) == {2: "another species"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hsa-mir-901\tBlue Fever\nhsa-mir-902\tGreen Cough\n",
+        "Gene1\tGene2\tdeltaPCC\tp-value\nhsa-miR-901\tALPHA\t0.1\t0.5\nhsa-miR-902\tALPHA\t0.1\t0.5\n",
+        "miRNA_ID\tread_count\tcross-mapped\nhsa-mir-901\t7457\tN\n",
+    ],
+)
+def test_another_kind_of_file_is_refused(tmp_path, text):
+    with pytest.raises(InputError, match=r"no column for .*'gene'"):
+        parsed("targets", write(tmp_path, "other.txt", text))
+
+
+def test_every_real_file_loads(data):
+    expected = {
+        "miRTarBase_SE_WR.csv.gz": (13866, {"strong", "weak"}),
+        "mirna-lncrna.csv": (10112, set()),
+        "mirna_lncrna_gdcrnatools.tsv.gz": (260396, {"weak", "predicted"}),
+        "mirtarbase7_human.tsv.gz": (380627, set()),
+        "ENCORI": (10, {"weak"}),
+        "TargetScan": (1515, {"predicted"}),
+        "miRDB": (1416, {"predicted"}),
+        "test_mirtarbase": (10, {"strong", "weak"}),
+    }
+    for start, (rows, grades) in expected.items():
+        [path] = data.glob(f"**/targets/{start}*")
+        source = parsed("targets", path)
+        assert (source.rows_read, set(source.tables["rows"]["evidence"].dropna())) == (rows, grades), start
