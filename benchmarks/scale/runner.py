@@ -3,7 +3,6 @@
 import importlib
 import multiprocessing
 import pkgutil
-import sys
 import tempfile
 import threading
 import time
