@@ -13,7 +13,7 @@ RELATIONS = {
     "PREDICTED": Relation("Predicted disease link", "score"),
     "REWIRED": Relation("Rewired in tumours", "cancer score"),
     "PERTURBS": Relation("Perturbed in this sample", "|z|"),
-    "TARGETS": Relation("Known target", "evidence (3 strong, 2 weak, 1 other)"),
+    "TARGETS": Relation("Known target", "evidence (3 strong, 2 weak)"),
     "ACTIVE_IN": Relation("Active in cohort", "activity"),
     "SIMILAR_TO": Relation("Similar", "similarity"),
     "IS_A": Relation("Kind of disease", None),

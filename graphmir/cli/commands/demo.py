@@ -21,7 +21,7 @@ def demo(session: "Session", **options: Any) -> None:
 
     done = demo(session, **options)
     click.echo(err=True)
-    show(done.recovery, "table")
+    show(done.recovery.replace({"recovered": {True: "yes", False: "NO"}}), "table")
     click.echo(f"\nReport:  {done.report}")
     if done.network is None:
         hint("open the report. The network pages and Neo4j Browser need the database")
