@@ -1,6 +1,7 @@
 """The query library, read from its `.cypher` files.
 
-A file begins with comment lines: the question, what the rows mean, and one line a parameter:
+A file is named by its place in its topic and the query's name. It begins with comment lines: the question,
+what the rows mean, and one line a parameter:
 
     // $top: integer = 20
     // $disease: disease = <studied_disease>
@@ -63,7 +64,7 @@ class Query:
 
 
 def literal(value: Value) -> str:
-    """`value` as Cypher. Browser acts on some punctuation even inside quotes, so that is escaped too."""
+    """`value` as Cypher. Control characters and the no-break space are escaped, as a page would alter them."""
     if isinstance(value, int):
         return str(value)
     quoted = value.replace("\\", "\\\\").replace("'", "\\'")
@@ -74,14 +75,14 @@ def literal(value: Value) -> str:
 def library() -> dict[str, Query]:
     """Every query by name, topic by topic."""
     files = [file for topic in TOPICS for file in sorted((_FOLDER / "library" / topic).glob("*.cypher"))]
-    return {file.stem: _query(file) for file in files}
+    return {query.name: query for query in map(_query, files)}
 
 
 def _query(file: Path) -> Query:
     (title, *comments), cypher = _read(file)
     about = " ".join(line for line in comments if not line.startswith("$"))
     parameters = tuple(_parameter(line) for line in comments if line.startswith("$"))
-    return Query(file.stem, file.parent.name, title, about, parameters, cypher)
+    return Query(file.stem.partition("-")[2], file.parent.name, title, about, parameters, cypher)
 
 
 def _parameter(line: str) -> Parameter:

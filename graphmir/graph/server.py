@@ -112,11 +112,8 @@ class ManagedServer:
             # The @ makes the tool read the file, which keeps the password out of the process list.
             failure = "Neo4j's password could not be set: {cause}."
             self.programs.admin("dbms", "set-initial-password", "@password", failure=failure)
-        if not self.guide_folder.exists():
-            self.guide_folder.mkdir(parents=True)
-            (self.guide_folder / "style.grass").write_text("node { caption: '{name}'; }")
-            invitation = "<p>Run <code>graphmir browser</code> for a guide to this graph.</p>"
-            (self.guide_folder / "guide.html").write_text(invitation)
+        if not self.guide_file.exists():
+            self.guide_file.write_text("<p>Run <code>graphmir browser</code> for a guide to this graph.</p>")
 
     @cached_property
     def programs(self) -> "Neo4jPrograms":
@@ -131,13 +128,13 @@ class ManagedServer:
         return (self.data / "databases" / "neo4j").exists() or self.replaced_data.exists()
 
     @property
-    def guide_folder(self) -> Path:
-        """Where Browser looks for `guide.html` and `style.grass` at sign-in.
+    def guide_file(self) -> Path:
+        """The page that Browser opens at sign-in.
 
-        They name samples and are served without a password, so the folder has a name that cannot be guessed.
+        It names samples and is served without a password, so it has a name that cannot be guessed.
         """
         token = hashlib.sha256(f"guide of {self._password()}".encode()).hexdigest()[:20]
-        return self.home / "web" / "browser" / "graphmir" / token
+        return self.home / "web" / "browser" / f"graphmir-{token}.html"
 
     @cached_property
     def _lock(self) -> "BaseFileLock":
@@ -202,7 +199,7 @@ class ManagedServer:
         self.install()
         bolt_port, http_port = free_ports(*preferred_ports)
         state = self._remember(bolt_port=bolt_port, http_port=http_port, running_heap=heap)
-        guide_path = self.guide_folder.relative_to(self.home / "web").as_posix()
+        guide_path = self.guide_file.relative_to(self.home / "web").as_posix()
         (self.home / "conf" / "neo4j.conf").write_text(configuration(state, guide_path))
         # A server that has truly run out of memory is in no known state; the next command recovers it.
         memory = [f"-Xmx{heap}m" if heap else "-XX:MaxRAMPercentage=50", "-XX:+ExitOnOutOfMemoryError"]

@@ -11,7 +11,10 @@ from typing import Self
 from graphmir.model.errors import InputError
 
 LOOPBACK = "127.0.0.1"
+HOSTS = ("localhost", LOOPBACK)
 LEAST_HEAP_MEGABYTES = 128
+# Written by scripts/generate.py from report/browser_style.py.
+STYLE = Path(__file__).with_name("browser_style.json")
 
 
 @dataclass
@@ -68,12 +71,14 @@ def free_ports(*preferred: int) -> list[int]:
 
 
 def configuration(state: State, guide_path: str) -> str:
-    """The text of neo4j.conf. Browser applies the style and opens the guide under `guide_path` at sign-in."""
+    """The text of neo4j.conf. At sign-in, Browser applies our style and opens the guide at `guide_path`."""
     guide = f"http://localhost:{state.http_port}/{guide_path}"
-    bolt = " ".join(f"ws://{host}:{state.bolt_port}" for host in ("localhost", LOOPBACK))
+    # Given by address, the style would arrive at any time, and its frame could cover the guide's.
+    style = json.dumps(json.loads(STYLE.read_bytes()))
+    ours = " ".join(f"{scheme}://{host}:{state.bolt_port}" for scheme in ("ws", "http") for host in HOSTS)
     # Left alone, Browser asks three outside hosts for scripts and fonts.
     policy = (
-        f"default-src 'self'; connect-src 'self' http://localhost:{state.http_port} {bolt}; "
+        f"default-src 'self'; connect-src 'self' http://localhost:{state.http_port} {ours}; "
         "style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; "
         "object-src 'none'; frame-ancestors 'none'"
     )
@@ -90,7 +95,7 @@ def configuration(state: State, guide_path: str) -> str:
         "server.directories.import": "import",
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
-        "browser.post_connect_cmd": f"style {guide}/style.grass; play {guide}/guide.html",
+        "browser.post_connect_cmd": f"style {style}; play {guide}",
         # The default makes every stop wait ten seconds.
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
         # With the defaults, transaction logs grow to ten times the size of the store.

@@ -7,7 +7,8 @@ from graphmir.cypher.catalogue import TOPICS, Query, Value, library
 from graphmir.graph.address import Address
 from graphmir.graph.server import ManagedServer
 from graphmir.model.progress import log
-from graphmir.report.guide import Question, favourites_archive, guide_page, style_sheet
+from graphmir.report.browser_style import style_sheet
+from graphmir.report.guide import Question, favourites_archive, guide_page
 from graphmir.workflows.output import whole_file
 from graphmir.workflows.query_parameters import default_value
 from graphmir.workflows.session import Session
@@ -26,42 +27,46 @@ def browser(session: Session, out: str | Path | None = None, open: bool = True) 
     The guide, the style and the favourites are also written to the folder `out` (by default the
     workspace's `browser`), for a server that graphmir does not manage. Returns the server's address.
     """
-    address, folder = session.connection.address, Path(out) if out else session.folder / "browser"
-    questions = _questions(session)
-    files = {
-        "guide.html": guide_page(questions, _counts(session)).encode(),
-        "style.grass": style_sheet().encode(),
-    }
-    _write(folder, files | {"favourites.zip": favourites_archive(questions)})
-    if address.browser_url:
-        server = ManagedServer(session.folder)
-        _write(server.guide_folder, files)
+    address, folder = session.connection.address, write_guide(session, out)
     if out or not address.browser_url:
         log.info(_STEPS, folder)
         return address
     log.info("Neo4j Browser is at %s", address.browser_url)
-    log.info("Sign in as %s, with the password in %s", address.username, server.password_file)
+    password_file = ManagedServer(session.folder).password_file
+    log.info("Sign in as %s, with the password in %s", address.username, password_file)
     log.info("To keep the guide's queries as favourites, drag %s onto it.", folder / "favourites.zip")
     if open:
         webbrowser.open(address.browser_url)
     return address
 
 
-def _questions(session: Session) -> list[Question]:
-    return [
-        Question(one.name, TOPICS[one.topic], one.title, one.about, _with_defaults(session, one))
-        for one in library().values()
-    ]
+def write_guide(session: Session, out: str | Path | None = None) -> Path:
+    """Write Browser's three files, give the managed server its guide, and return the files' folder."""
+    folder = Path(out) if out else session.folder / "browser"
+    questions = [_question(session, query) for query in library().values()]
+    guide = guide_page(questions, _counts(session)).encode()
+    files = {
+        folder / "guide.html": guide,
+        folder / "style.grass": style_sheet().encode(),
+        folder / "favourites.zip": favourites_archive(questions),
+    }
+    if session.connection.address.browser_url:
+        files[ManagedServer(session.folder).guide_file] = guide
+    for path, content in files.items():
+        with whole_file(path) as scratch:
+            scratch.write_bytes(content)
+    return folder
 
 
-def _with_defaults(session: Session, query: Query) -> str | None:
+def _question(session: Session, query: Query) -> Question:
     values: dict[str, Value] = {}
     for parameter in query.parameters:
         value = default_value(session, parameter, values)
         if value is None:
-            return None
+            break
         values[parameter.name] = value
-    return query.filled(values)
+    cypher = query.filled(values) if len(values) == len(query.parameters) else None
+    return Question(query.name, TOPICS[query.topic], query.title, query.about, values, cypher)
 
 
 def _counts(session: Session) -> dict[str, int]:
@@ -69,9 +74,3 @@ def _counts(session: Session) -> dict[str, int]:
         kind: session.connection.read(f"MATCH ()-[r:{kind}]->() RETURN count(r)")[0][0] for kind in _COUNTED
     }
     return {kind: count for kind, count in counts.items() if count}
-
-
-def _write(folder: Path, files: dict[str, bytes]) -> None:
-    for name, content in files.items():
-        with whole_file(folder / name) as scratch:
-            scratch.write_bytes(content)

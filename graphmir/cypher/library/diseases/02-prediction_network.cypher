@@ -5,9 +5,10 @@
 MATCH prediction = (disease:Disease {name: $disease})<-[predicted:PREDICTED]-(mirna:MiRNA)
 WITH disease, mirna, prediction, predicted.rank AS rank
 ORDER BY rank, mirna.name LIMIT $top
-RETURN prediction, COLLECT {
+WITH mirna.name AS name, rank, prediction, COLLECT {
   MATCH path = (mirna)-[similar:SIMILAR_TO]-(known:MiRNA)-[:ASSOCIATED_WITH]->(disease)
   WITH known, max(similar.score) AS score, head(collect(path)) AS path
   RETURN path ORDER BY score DESC, known.name LIMIT 2
 } AS support
-ORDER BY rank, mirna.name
+RETURN name AS mirna, rank, prediction, support
+ORDER BY rank, mirna

@@ -1,0 +1,60 @@
+"""How soon the command line answers, and each library query on the full real graph."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import graphmir
+from benchmarks.harness import Row, seconds
+from graphmir.cypher.catalogue import library
+from graphmir.graph.statements import run_statement
+from graphmir.workflows.query_parameters import parameter_values
+from graphmir.workflows.session import Session
+
+BUDGET = 0.1
+
+
+def start_up(workspace: Path) -> Iterator[Row]:
+    """Whole processes, with the server already running."""
+
+    def timed(*command: str | Path) -> float:
+        return seconds(partial(subprocess.run, command, check=True, capture_output=True), repeats=5)
+
+    program = Path(sys.executable).with_name("graphmir")
+    pandas, driver = (timed(sys.executable, "-c", f"import {name}") for name in ("pandas", "neo4j"))
+    yield Row("graphmir --help", "import pandas", timed(program, "--help"), pandas, 3)
+    one_row = timed(program, "query", "RETURN 1", "--workspace", workspace)
+    yield Row("graphmir query of one row", "import neo4j", one_row, driver, 1 / 1.5)
+
+
+def library_queries(session: Session) -> Iterator[Row]:
+    """Warm, with the defaults, which are the graph's largest hubs."""
+    for query in library().values():
+        run = partial(
+            run_statement, session.connection, query.cypher, parameter_values(session, query, {}), False
+        )
+        assert run().records, f"{query.name} found nothing"
+        yield Row(f"Query {query.name}", "100 ms", seconds(run, repeats=5), BUDGET, 1)
+
+
+def measure(data: Path, scratch: Path) -> Iterator[Row]:
+    with graphmir.open(scratch, figures=False) as workspace:
+        try:
+            workspace.load("mirbase", *sorted((data / "mirbase").iterdir()))
+            workspace.load("mesh", data / "mesh" / "desc2024_rebuilt.xml.gz")
+            workspace.load("genes", data / "genes" / "ensembl_symbol_biotype.tsv.gz")
+            workspace.load("genesets", data / "genesets" / "ReactomePathways.gmt.gz")
+            workspace.load("associations", data / "associations" / "hmdd_v3.2_alldata.xlsx")
+            targets = ("mirtarbase7_human.tsv.gz", "mirna_lncrna_gdcrnatools.tsv.gz")
+            workspace.load("targets", *(data / "targets" / name for name in targets))
+            for name, folder in (("BRCA", "BRCA72"), ("KIRC", "KIRC")):
+                files = (data / "cohorts" / folder).glob("*rna_*.tsv.gz")
+                workspace.load_cohort(name, **{file.name.partition("_")[0]: file for file in files})
+                workspace.networks(name)
+            workspace.predict()
+            yield from start_up(workspace.folder)
+            yield from library_queries(workspace)
+        finally:
+            workspace.db_stop()

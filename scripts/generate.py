@@ -1,0 +1,64 @@
+"""Write the query reference, the model's picture and the managed server's copy of Browser's style."""
+
+import json
+from pathlib import Path
+
+from graphmir.cypher.catalogue import TOPICS, Choice, Query, library
+from graphmir.graph.settings import STYLE
+from graphmir.report.browser_style import style_rules
+from graphmir.report.model_picture import model_svg
+
+DOCS = Path(__file__).parent.parent / "docs"
+
+INTRODUCTION = """<!-- Written by scripts/generate.py from graphmir/cypher/library. -->
+# Queries
+
+```sh
+graphmir query                                               # list the library
+graphmir query predictions -p disease="lung cancer" -p top=10
+graphmir query 'MATCH (m:MiRNA {name: $name})-[:TARGETS]->(g) RETURN g.name' -p name=hsa-mir-21
+```
+
+| | A library query | Your own Cypher |
+|---|---|---|
+| Parameters | Names are understood as in every command. `top=0` is all rows | A value that is JSON (`10`, `["a", "b"]`) is read as JSON, any other as text. Names must be exact |
+| Left out | The default below. A name chosen from your graph is announced | An error |
+| Writing | Never | Refused by the server unless you add `--write` |
+
+A node or relationship prints as its properties in JSON, a path as `(hsa-mir-21)-[:TARGETS]->(NFIB)`, and bytes as
+their size. In Python the bytes are whole: `numpy.frombuffer(values, "<f4")` reads `EXPRESSED_IN.values`.
+The queries that return paths are drawn in [Browser](browser.md).
+
+To add a query, put a file like its neighbours under `graphmir/cypher/library/`, and its rows in
+`tests/cypher/test_library.py`. It then appears in `graphmir query`, the guide and the favourites.
+"""
+
+
+def pages() -> dict[Path, str]:
+    """The text of each generated file."""
+    queries = library().values()
+    index = "".join(f"| [`{one.name}`](#{one.name}) | {one.title} |\n" for one in queries)
+    parts = [INTRODUCTION, f"| Query | Question |\n|---|---|\n{index}"]
+    for topic, heading in TOPICS.items():
+        parts += [f"## {heading}\n", *(_section(one) for one in queries if one.topic == topic)]
+    return {
+        DOCS / "queries.md": "\n".join(parts),
+        DOCS / "images" / "model.svg": model_svg(),
+        STYLE: json.dumps(style_rules(), indent=2) + "\n",
+    }
+
+
+def _section(query: Query) -> str:
+    rows = "".join(
+        f"| `{one.name}` | {one.kind} | "
+        f"{one.default.description if isinstance(one.default, Choice) else one.default} |\n"
+        for one in query.parameters
+    )
+    table = rows and f"| Parameter | Type | Default |\n|---|---|---|\n{rows}\n"
+    return f"### {query.name}\n\n**{query.title}** {query.about}\n\n{table}```cypher\n{query.cypher}\n```\n"
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding="utf-8")

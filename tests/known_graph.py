@@ -1,0 +1,151 @@
+"""A graph small enough to answer every library query on paper. Its results are stated, not computed."""
+
+import numpy as np
+import pandas as pd
+
+from graphmir.model.results import Run
+from graphmir.workflows.load import load, load_cohort
+
+M1, M2, M3, M4 = (f"hsa-mir-{number}" for number in (1, 2, 3, 4))
+A1, A1_3P, A2, A3 = "hsa-miR-1-5p", "hsa-miR-1-3p", "hsa-miR-2-5p", "hsa-miR-3-5p"
+ROOT, LUNG, SMALL, SKIN = "Neoplasms", "Lung Neoplasms", "Small Cell Lung Carcinoma", "Skin Neoplasms"
+
+# miRNAs 1 and 2 are a cluster, and 1 and 3 a family.
+LOCI = {M1: (1_000, [A1, A1_3P]), M2: (2_000, [A2]), M3: (900_000, [A3]), M4: (5_000_000, [])}
+FAMILIES = f"AC   MIPF0000001\nID   mir-1\nMI   MI0000001  {M1}\nMI   MI0000003  {M3}\n//\n"
+MESH = f"{ROOT};C04\n{LUNG};C04.100\n{SMALL};C04.100.100\n{SKIN};C04.200\n"
+GENES = "ensembl_id\tsymbol\tbiotype\n" + "".join(
+    f"ENSG0000000000{number}\t{name}\t{'lncRNA' if name == 'LNC1' else 'protein_coding'}\n"
+    for number, name in enumerate(["GA", "GB", "GC", "LNC1"])
+)
+GENE_SETS = "Growth\t\tGA\tGB\tGC\nRepair\t\tGB\tGC\n"
+
+
+def rows(columns, *values):
+    return pd.DataFrame(values, columns=columns.split())
+
+
+ASSOCIATIONS = rows(
+    "mirna disease pmid",
+    (M1, LUNG, 11),
+    (M1, LUNG, 12),
+    (M1, SMALL, 12),
+    (M1, SKIN, 13),
+    (M2, LUNG, 14),
+    (M3, SKIN, 15),
+    (M3, SMALL, 16),
+)
+TARGETS = rows(
+    "mirna gene evidence",
+    (A1, "GA", "weak"),
+    (A1, "GB", "strong"),
+    (A1_3P, "GB", "weak"),
+    (A1, "LNC1", "weak"),
+    (A2, "GB", "weak"),
+    (A2, "GC", "weak"),
+    (A3, "GA", "weak"),
+)
+PREDICTIONS = {
+    "predicted": rows(
+        "mirna disease score rank method",
+        (M3, LUNG, 0.9, 1, "wbnpmd"),
+        (M4, LUNG, 0.5, 2, "wbnpmd"),
+        (M2, SKIN, 0.4, 1, "wbnpmd"),
+    ),
+    "similar_mirnas": rows("first second score", (M1, M3, 0.8), (M3, M1, 0.8), (M2, M3, 0.3)),
+    "similar_diseases": rows("first second score", (LUNG, SMALL, 0.7), (SKIN, LUNG, 0.2)),
+}
+REWIRED = "mirna mature gene network score r_normal r_tumour driver"
+ACTIVE = "mirna mature network activity rank log2fc fdr dark activity_fdr"
+PERTURBS = "sample mirna mature gene delta z p rank"
+NETWORKS = {
+    "LUAD": {
+        "rewired": rows(
+            REWIRED,
+            (M1, A1, "GA", "mrna", 0.9, -0.6, 0.1, "target"),
+            (M1, A1, "GB", "mrna", 0.5, -0.5, 0.2, "neither"),
+            (M1, A1_3P, "GB", "mrna", 0.45, -0.2, 0.0, "mirna"),
+            (M1, A1, "LNC1", "lncrna", 0.7, -0.4, 0.3, "neither"),
+            (M2, A2, "GC", "mrna", 0.6, -0.3, 0.4, "mirna"),
+            (M3, A3, "GA", "mrna", 0.4, -0.1, 0.5, "target"),
+        ),
+        "active": rows(
+            ACTIVE,
+            (M1, A1, "mrna", 1.4, 1, 0.1, 0.9, True, 0.01),
+            (M1, A1, "lncrna", 0.7, 1, 0.1, 0.9, True, 0.5),
+            (M2, A2, "mrna", 0.3, 2, 2.0, 0.001, False, 0.6),
+            (M3, A3, "mrna", 0.2, 3, 0.2, 0.8, True, 0.7),
+            (M4, None, "mrna", 0.1, 4, 3.0, 0.002, False, 0.8),
+        ),
+        "perturbs": rows(
+            PERTURBS,
+            ("T1", M1, A1, "GA", 0.3, 9.0, 0.001, 1),
+            ("T1", M1, A1, "GB", -0.2, -7.0, 0.002, 2),
+            ("T1", M2, A2, "GC", 0.1, 5.0, 0.003, 3),
+            ("T2", M2, A2, "GC", 0.4, 8.0, 0.001, 1),
+            ("T2", M1, A1, "GA", 0.2, 6.0, 0.002, 2),
+        ),
+        "significant": rows("sample significant", ("T1", 5), ("T2", 2), ("T3", 0)),
+    },
+    "SKCM": {
+        "rewired": rows(REWIRED, (M1, A1, "GB", "mrna", 0.8, -0.5, 0.0, "both")),
+        "active": rows(ACTIVE, (M1, A1, "mrna", 0.4, 1, 1.5, 0.01, False, 0.9)),
+        "perturbs": rows(PERTURBS, ("T3", M1, A1, "GA", 0.1, 4.0, 0.004, 1)),
+    },
+}
+
+
+def build(session, folder):
+    """Load it all through the ordinary workflows, with its files in `folder`."""
+    for kind, files in {
+        "mirbase": {"hsa.gff3": _gff(), "miFam.dat": FAMILIES},
+        "mesh": {"mtrees.bin": MESH},
+        "genes": {"genes.tsv": GENES},
+        "genesets": {"sets.gmt": GENE_SETS},
+        "associations": {"known.tsv": ASSOCIATIONS.to_csv(sep="\t", index=False)},
+        "targets": {"targets.tsv": TARGETS.to_csv(sep="\t", index=False)},
+    }.items():
+        for name, text in files.items():
+            (folder / name).write_text(text)
+        load(session, kind, *(folder / name for name in files))
+    # The second cohort measures neither the lncRNA nor GC.
+    _load_cohort(session, folder, "LUAD", mirna=[A1, A1_3P, A2, A3], mrna=["GA", "GB", "GC"], lncrna=["LNC1"])
+    _load_cohort(session, folder, "SKCM", mirna=[A1, A2], mrna=["GA", "GB"])
+    _save(session, Run("predict", "graphmir predict", edges=PREDICTIONS), "associations")
+    for name, tables in NETWORKS.items():
+        edges = {table: found.assign(cohort=name) for table, found in tables.items()}
+        disease = {"disease": SKIN if name == "SKCM" else None}
+        _save(session, Run(f"networks:{name}", f"graphmir networks {name}", disease, edges=edges), "targets")
+
+
+def _save(session, run, table):
+    inputs = session.inputs()
+    inputs.table(table)
+    session.save(run, inputs)
+
+
+def _gff():
+    lines = ["##gff-version 3"]
+    for number, (name, (start, arms)) in enumerate(LOCI.items(), 1):
+        place, locus = f"{start}\t{start + 80}\t.\t+\t.", f"MI000000{number}"
+        lines.append(f"chr1\t.\tmiRNA_primary_transcript\t{place}\tID={locus};Alias={locus};Name={name}")
+        for side, arm in enumerate(arms):
+            mature = f"MIMAT00000{number}{side}"
+            lines.append(
+                f"chr1\t.\tmiRNA\t{place}\tID={mature};Alias={mature};Name={arm};Derives_from={locus}"
+            )
+    return "\n".join(lines) + "\n"
+
+
+def _load_cohort(session, folder, name, **assays):
+    """Eight normals with a mean of 5, and three tumours with a mean of 7."""
+    tissues = {f"N{number}": "normal" for number in range(1, 9)} | dict.fromkeys(("T1", "T2", "T3"), "tumour")
+    random, files = np.random.default_rng(0), {}
+    for assay, features in assays.items():
+        values = [
+            [*random.permutation(np.linspace(4.125, 5.875, 8)), *random.permutation([6.5, 7, 7.5])]
+            for _ in features
+        ]
+        files[assay] = folder / f"{name}_{assay}.tsv"
+        pd.DataFrame(values, pd.Index(features, name="name"), list(tissues)).to_csv(files[assay], sep="\t")
+    load_cohort(session, name, **files, samples=rows("sample tissue", *tissues.items()), scale="log2")
