@@ -61,11 +61,11 @@ class Predictions:
         best_rows, best_columns = map(np.concatenate, zip(*found, strict=True))
         return best_rows, best_columns
 
-    def kept(self, per_disease: int, per_mirna: int = KEPT_A_MIRNA) -> tuple[Indices, Indices]:
+    def kept(self, per_disease: int) -> tuple[Indices, Indices]:
         """Each disease's and each miRNA's best pairs, by disease and rank."""
         mirnas, diseases = self.problem.mirna_degrees > 0, self.problem.disease_degrees > 0
         kept = (self.ranks <= per_disease) & mirnas[:, None] & (self._unknown > -np.inf)
-        kept |= _largest(np.where(diseases, self._unknown, -np.inf), min(per_mirna, per_disease))
+        kept |= _largest(np.where(diseases, self._unknown, -np.inf), min(KEPT_A_MIRNA, per_disease))
         rows, columns = np.nonzero(kept)
         order = np.lexsort((self.ranks[rows, columns], columns))
         return rows[order], columns[order]

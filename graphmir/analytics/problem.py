@@ -17,6 +17,9 @@ from graphmir.model.benchmark import Benchmark
 from graphmir.model.dataset import Dataset
 from graphmir.model.errors import AnalysisError
 
+# Similarities are dense, so memory grows with the square of each side. All of MeSH has 5,155 diseases.
+MOST_NODES = 10_000
+
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 
@@ -69,6 +72,12 @@ class Problem:
             )
         mirna_names, row = _nodes(links["mirna"], mirnas)
         disease_names, column = _nodes(links["disease"], diseases)
+        if max(len(mirna_names), len(disease_names)) > MOST_NODES:
+            raise AnalysisError(
+                f"The associations name {len(mirna_names):,} miRNAs and {len(disease_names):,} diseases, and "
+                f"prediction takes at most {MOST_NODES:,} of each. Check that the right columns were loaded, "
+                "or unload a source."
+            )
         rows, columns = np.divmod(np.unique(row * len(disease_names) + column), len(disease_names))
         in_mesh = dataset.diseases["name"][dataset.diseases["tree_numbers"].list.len() > 0]
         hierarchy = Hierarchy(dataset.is_a, in_mesh)

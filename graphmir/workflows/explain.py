@@ -1,6 +1,7 @@
 """Why a pair has its score."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,7 @@ def explain(
     """
     whole_number("top", top, least=0)
     stored = session.store.runs().get("predict") if benchmark is None else None
-    settings = stored.parameters if stored else {"method": "wbnpmd"}
+    settings: dict[str, Any] = stored.parameters if stored else {"method": "wbnpmd"}
     method = method or settings["method"]
     if beta is None and method == settings["method"]:
         beta = settings.get("beta")

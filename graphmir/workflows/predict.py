@@ -1,6 +1,7 @@
 """Rank the miRNA-disease pairs that no loaded database reports."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -43,8 +44,9 @@ def predict(
     the disease. The graph gets each disease's `keep` best pairs (or "all") and each miRNA's 20 best as
     `PREDICTED`, and each node's ten nearest as `SIMILAR_TO`, whatever was asked to be shown.
 
-    `check` names other databases' files: the column `confirmed` marks the pairs that they have. `columns`
-    names their columns, and `disease_map` pairs disease names here (first column) with theirs (last).
+    `check` names other databases' files: the column `confirmed` marks the pairs that they have, and
+    is empty for a disease that they lack. `columns` names their columns, and `disease_map` pairs disease
+    names here (first column) with theirs (last).
     With `benchmark`, a folder of published matrices is scored instead, and nothing is stored.
     """
     (chosen,) = chosen_methods([method], beta)
@@ -69,8 +71,10 @@ def predict(
     tables = {"predictions": _table(predictions, *shown, chosen)}
     findings = _findings(posed, tables["predictions"], chosen)
     if confirmed is not None:
-        tables["predictions"]["confirmed"] = confirmed[shown]
-        checked = posed.columns or np.flatnonzero(confirmed.any(axis=0)).tolist()
+        covered = confirmed.any(axis=0)
+        marks = pd.Series(confirmed[shown], dtype="boolean")
+        tables["predictions"]["confirmed"] = marks.where(covered[shown[1]])
+        checked = posed.columns or np.flatnonzero(covered).tolist()
         tables["confirmed"] = predictions.confirmations(confirmed, checked)
         findings += _confirmation_findings(tables["confirmed"])
     for sentence in findings[1:]:
@@ -78,9 +82,10 @@ def predict(
     if posed.inputs is None:
         return tables["predictions"]
 
-    tables["best_of_each_disease"] = predictions.table(*predictions.kept(_SHOWN_A_DISEASE, 0))
+    most_studied = np.argsort(-problem.disease_degrees, kind="stable").tolist()
+    tables["best_of_each_disease"] = predictions.table(*predictions.best([], most_studied, _SHOWN_A_DISEASE))
     edges = _edges(predictions, chosen, max(problem.shape) if keep == "all" else int(keep))
-    parameters = {"method": chosen.name, "keep": keep}
+    parameters: dict[str, Any] = {"method": chosen.name, "keep": keep}
     if chosen.name == "wbnpmd":
         parameters["beta"] = wbnpmd.BETA if beta is None else beta
     named = {"disease": tuple(problem.diseases[posed.columns]), "mirna": tuple(problem.mirnas[posed.rows])}

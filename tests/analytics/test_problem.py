@@ -27,6 +27,12 @@ def test_no_associations_is_refused():
         Problem.from_dataset(Dataset())
 
 
+def test_a_grid_past_the_limit_is_refused():
+    links = pd.DataFrame({"mirna": "a", "disease": np.arange(10_001).astype(str), "source": "s"})
+    with pytest.raises(AnalysisError, match="at most 10,000"):
+        Problem.from_dataset(Dataset(associations=links))
+
+
 def test_nodes_without_pairs_change_nothing_about_the_others():
     plain = invented_problem()
     wider = Problem.from_dataset(invented(), ["hsa-mir-999", plain.mirnas[0]], ["Unstudied"])

@@ -53,8 +53,8 @@ def compare(
     are paired. Its width, like the curves, comes from the first repeat.
     """
     diseases = len(splits[0].base.diseases)
-    weights = np.random.default_rng(seed).multinomial(diseases, np.full(diseases, 1 / diseases), draws).T
-    weights = np.ascontiguousarray(weights, float)
+    counts = np.random.default_rng(seed).multinomial(diseases, np.full(diseases, 1 / diseases), draws)
+    weights = np.ascontiguousarray(counts.T, float)
     rows, curves, deviations = [], [], {}
     for contender in contenders:
         by_split = each_split(partial(_outcomes, contender, weights), splits, contender.names[0])

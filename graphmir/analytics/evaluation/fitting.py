@@ -19,6 +19,7 @@ from graphmir.model.progress import log
 BETAS = [round(beta / 10, 1) for beta in range(-10, 1)]
 
 _REFITS_A_TASK = 10
+_MANY_SPLITS = 10
 _LONG_SECONDS = 10
 
 
@@ -49,15 +50,18 @@ def refitted(method: Method, problem: Problem) -> Matrix:
 
 
 def each_split(work: Callable[[Split], Result], splits: Sequence[Split], label: str) -> list[Result]:
-    """`work` on each split. With many, the first tells how long the rest will take."""
+    """`work` on each split. If that will take long, a note says how long."""
     if len(splits) == 1:
         return [work(splits[0])]
-    start = time.perf_counter()
-    first = work(splits[0])
-    seconds = time.perf_counter() - start
+    # The last splits have no bootstrap, and the very first call also loads compiled code.
+    timed, last = 2 if len(splits) > _MANY_SPLITS else 1, []
+    for split in splits[-timed:]:
+        start = time.perf_counter()
+        last.append(work(split))
+        seconds = time.perf_counter() - start
     if seconds * len(splits) > _LONG_SECONDS * effective_n_jobs(-1):
-        _estimate(f"{label} needs {len(splits):,} fits", seconds, len(splits) - 1)
-    return [first, *_spread(work, splits[1:], label)]
+        _estimate(f"{label} needs {len(splits):,} fits", seconds, len(splits) - timed)
+    return [*_spread(work, splits[:-timed], label), *last]
 
 
 def _spread(work: Callable[[Task], Result], tasks: Sequence[Task], label: str) -> list[Result]:

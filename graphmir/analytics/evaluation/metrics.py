@@ -108,7 +108,7 @@ class Ranking:
 
     @property
     def _negative_count(self) -> int:
-        return np.count_nonzero(self._by_rows[1])
+        return int(np.count_nonzero(self._by_rows[1]))
 
     @cached_property
     def _tested(self) -> NDArray[np.bool_]:
@@ -149,7 +149,7 @@ class Ranking:
         above += end - ordered.searchsorted(key, "right")
         at_least += found
 
-        def total(values: NDArray | None) -> Matrix:
+        def total(values: NDArray | None) -> NDArray:
             return np.bincount(columns, values, len(scores))
 
         hits = [total(np.clip((top - above) / (at_least - above), 0, 1)) for top in TOPS]

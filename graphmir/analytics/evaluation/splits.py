@@ -87,7 +87,7 @@ def cold(problem: Problem, folds: int = FOLDS, repeats: int = 1, seed: int = 0) 
 
 def is_dated(problem: Problem) -> bool:
     """Whether at least half of the pairs cite a paper, and so can be put in order."""
-    return 2 * np.count_nonzero(problem.first_papers()) >= len(problem.rows)
+    return 2 * int(np.count_nonzero(problem.first_papers())) >= len(problem.rows)
 
 
 def time(problem: Problem, late_share: float = LATE_SHARE) -> Split:

@@ -1,6 +1,7 @@
 """An evaluation's result in sentences."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +19,8 @@ TITLES = {
 
 def findings(protocol: str, splits: Sequence[Split], comparison: Comparison) -> list[str]:
     """What was tested, and how the first method compares with each other one."""
-    sentences = [_setting(protocol, splits)]
+    hits = ", ".join(f"{row.hits10:.2f} with {row.method}" for row in comparison.summary.itertuples())
+    sentences = [f"{_setting(protocol, splits)} On average, a disease's top ten had this many: {hits}."]
     differences = comparison.differences
     differences = differences[differences["method"] == comparison.summary["method"].iloc[0]]
     for (method, against), rows in differences.groupby(["method", "against"], sort=False):
@@ -54,7 +56,7 @@ def _setting(protocol: str, splits: Sequence[Split]) -> str:
     return f"{TITLES[protocol]}: {ranked}{folded}."
 
 
-def _verdict(row: dict) -> str:
+def _verdict(row: dict[str, Any]) -> str:
     """In words, for MAP: the list that a user reads is one disease's."""
     if "low" not in row:
         return ""

@@ -58,7 +58,8 @@ def find_method(given: str | Scorer | Method, **settings: Any) -> Method:
     if isinstance(given, Method):
         return given
     if callable(given):
-        return Method(getattr(given, "__name__", type(given).__name__), given)
+        name = getattr(given, "__name__", type(given).__name__)
+        return Method(f"own {name}" if name in NAMES else name, given)
     name = str(given).lower()
     if name not in NAMES:
         raise InputError(f"No method is named {given!r}. Choose from {', '.join(NAMES)}.")
