@@ -23,7 +23,9 @@ class Naming:
     Where `reason` is not null the row has no node and is to be skipped. `notes` is what to tell the user.
     """
 
-    def __init__(self, references: References, source: Source) -> None:
+    def __init__(self, references: References, source: Source, *, by_row: bool = True) -> None:
+        """`by_row` is false where the columns will not have one entry for each row of the file."""
+        self._by_row = by_row
         self._references = references
         self._renamed = user_names(source)
         self.species: str = source.details.get("species") or references.species
@@ -95,7 +97,9 @@ class Naming:
                 rows[name] = rows.get(name, 0) + count
         if not rows:
             return
-        kept = f"Kept as typed: {counted(len(rows), f'{noun} name')} in {counted(sum(rows.values()), 'row')}"
+        kept = f"Kept as typed: {counted(len(rows), f'{noun} name')}"
+        if self._by_row:
+            kept += f" in {counted(sum(rows.values()), 'row')}"
         if not self._references.has(kind):
             self.notes.append(f"{kept}. Run `graphmir load {kind}` to match other spellings and ids.")
             return
