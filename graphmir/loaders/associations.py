@@ -12,7 +12,6 @@ from graphmir.loaders.names import Naming, References, dataset_of
 from graphmir.loaders.names.mirna_spelling import looks_like_mirna
 from graphmir.loaders.rows import Rows, data_files, holds, source_of
 from graphmir.loaders.table import Grid, is_missing, read_grid, read_matrix, read_table
-from graphmir.loaders.table.numbers import is_number
 from graphmir.model.errors import InputError
 from graphmir.model.schema import INTEGERS, TEXT, TEXTS
 from graphmir.model.source import Request, Resolved, Source
@@ -79,19 +78,20 @@ def _guess(head: list[list[str]]) -> dict[str, int]:
     positions = links.mirna_and_partner(
         head, "disease", re.compile(r"[a-z]{4}|[A-Za-z]{3} [A-Za-z]|^D\d{6}").search
     )
-    for role, pattern in (("pmids", r"\d{7,8}"), ("evidence", r"(up|down)(-regulated)?")):
-        found = links.columns_where(head, re.compile(pattern, re.IGNORECASE).fullmatch)
+    is_direction = re.compile(r"(up|down)(-regulated)?", re.IGNORECASE).fullmatch
+    for role, test in (("pmids", links.is_pubmed_id), ("evidence", is_direction)):
+        found = links.columns_where(head, test)
         if free := [at for at in found if at not in positions.values()]:
             positions[role] = free[0]
     return positions
 
 
 def _is_matrix(grid: Grid) -> bool:
-    """Whether the last of the first rows are one name and otherwise numbers."""
-    rows = grid.head()[1:][-5:]
-    cells = [cell for row in rows for cell in row]
-    numbers = is_number(cells)
-    return bool(rows) and numbers.any() and (~numbers & ~is_missing(cells)).sum() == len(rows)
+    """A list has two columns of names. A matrix has one, or more columns of 0 and 1 than of words."""
+    head = grid.head()
+    words, numbers = links.column_kinds(head)
+    binary = set(numbers) & set(links.columns_where(head, re.compile(r"[01](\.0)?|").fullmatch))
+    return (len(words) == 1 and bool(numbers)) or len(binary) > len(words) > 0
 
 
 def _from_matrix(grid: Grid) -> Rows:

@@ -40,7 +40,7 @@ def parse(request: Request) -> Source:
 
 def resolve(source: Source, references: References) -> Resolved:
     """A pathway for each name, with the genes of all its rows."""
-    rows, naming = Rows.of_source(source), Naming(references, source)
+    rows, naming = Rows.of_source(source), Naming(references, source, by_row=False)
     typed = rows.kept["gene"].str.split("\t").explode().astype(TEXT)
     genes = naming.genes(typed)
     found = genes["gene"].dropna()

@@ -10,8 +10,11 @@ import pyarrow.compute as pc
 
 from graphmir.loaders.names.mirna_spelling import looks_like_mirna
 from graphmir.loaders.names.mirnas import NOT_A_MIRNA
+from graphmir.loaders.names.naming import counted
 from graphmir.loaders.rows import Rows, holds
 from graphmir.loaders.table import is_missing
+from graphmir.loaders.table.grid import COMMENT_MARKS
+from graphmir.loaders.table.numbers import is_number
 from graphmir.model.schema import TEXT
 
 MIRNA_COLUMNS = (
@@ -32,14 +35,31 @@ GENE_COLUMNS = (
 PMID_COLUMNS = ("pmid", "PubMed ID", "PubMed IDs", "PubMed", "References (PMID)", "reference", "references")
 LABEL_COLUMNS = ("associated", "association", "known")
 
-_PMID = re.compile(r"(?<![\w./-])(?:PMID:? ?)?(\d{1,9})(?:\.0)?(?![\w.-])", re.IGNORECASE | re.ASCII)
-_PMID_LIST = re.compile(r"(?:pmid|\d|[\s;,|/:.\[\]'-])+", re.IGNORECASE)
+# A spreadsheet may group an id's digits, or write it with a point or an exponent.
+_ONE_PMID = re.compile(r"(\d{1,2}([,. ]\d{3}){2})|\d{1,9}\.0|\d\.\d{6,8}[eE]\+?0?[67]", re.ASCII)
+_PMID_LIST = re.compile(r"(?:pmid|[\d\s;,|/:\[\]'])+", re.IGNORECASE | re.ASCII)
 
 
 def columns_where(head: list[list[str]], test: Callable[[str], object]) -> list[int]:
-    """The columns in which most cells pass `test`. The first rows may be titles, and do not count."""
-    rows = head[min(len(head) // 2, 3) :]
+    """The columns in which most cells pass `test`."""
+    rows = _below_titles(head)
     return [at for at in range(len(rows[0])) if sum(bool(test(row[at])) for row in rows) > 0.6 * len(rows)]
+
+
+def column_kinds(head: list[list[str]]) -> tuple[list[int], list[int]]:
+    """The columns that hold mostly words, and the others that hold a number."""
+    rows = _below_titles(head)
+    cells = [cell for row in rows for cell in row]
+    number = is_number(cells).reshape(len(rows), -1)
+    is_text = (~number & ~is_missing(cells).reshape(number.shape)).sum(axis=0) > np.maximum(
+        number.sum(axis=0), len(rows) / 2
+    )
+    return np.flatnonzero(is_text).tolist(), np.flatnonzero(~is_text & number.any(axis=0)).tolist()
+
+
+def _below_titles(head: list[list[str]]) -> list[list[str]]:
+    rows = [row for row in head if not row[0].startswith(COMMENT_MARKS)] or head
+    return rows[min(len(rows) // 2, 3) :]
 
 
 def mirna_and_partner(head: list[list[str]], role: str, test: Callable[[str], object]) -> dict[str, int]:
@@ -66,13 +86,27 @@ def check_pairs(rows: Rows, partner: str, expected: str) -> None:
     rows.refuse_if_mostly_rejected(expected)
     negative = holds(re.compile(r"0(\.0)?|no|false", re.IGNORECASE).fullmatch, rows.kept["label"])
     rows.skip(negative, "labelled as not a pair", "label")
+    cited = rows.kept[["file", "line", "pmids"]].dropna()
+    unread = cited[~holds(pubmed_ids, cited["pmids"]) & ~is_missing(cited["pmids"]) & (cited["pmids"] != "0")]
+    if len(unread):
+        file, line, text = unread.iloc[0]
+        rows.notes.append(
+            f"Kept without a PubMed id, as the cell holds none: {counted(len(unread), 'row')} "
+            f"(first: {file}, line {line}: {text[:40]!r})."
+        )
 
 
 def pubmed_ids(text: str) -> list[int]:
     """The ids in a cell that is a list of them. A citation in words has none: its year is no id."""
-    if not _PMID_LIST.fullmatch(text):
-        return []
-    return [number for found in _PMID.findall(text.replace("/", ";")) if (number := int(found))]
+    if one := _ONE_PMID.fullmatch(text):
+        return [int(re.sub(r"\D", "", text)) if one[1] else round(float(text))]
+    listed = re.findall(r"\d+", text) if _PMID_LIST.fullmatch(text) else []
+    return [int(digits) for digits in listed if len(digits) <= 9 and int(digits)]
+
+
+def is_pubmed_id(text: str) -> bool:
+    """Whether a cell under no header is one PubMed id, and not a year, a count or a score."""
+    return len(ids := pubmed_ids(text)) == 1 and ids[0] > 1_000_000
 
 
 def edge_numbers(rows: pd.DataFrame, key: Sequence[str]) -> tuple[np.ndarray, pd.DataFrame]:

@@ -101,6 +101,7 @@ def _from_parquet(path: Path, columns: str) -> Rows:
         }
         for role, name in found.items():
             column = file.read([name])[0]
+            column.validate(full=True)
             cells[role] = _numbers(column, path, name) if role in _NUMBERS else _categories(column, path)
     return Rows.of_cells(path, pd.DataFrame(cells, pd.RangeIndex(2, size + 2), copy=False))
 

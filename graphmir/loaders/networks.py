@@ -52,7 +52,7 @@ def parse(request: Request) -> Source:
 
 def resolve(source: Source, references: References) -> Resolved:
     """The cohort, its edges sorted. Where a sample has a pair twice, the smaller p-value stands."""
-    rows, naming = Rows.of_source(source), Naming(references, source)
+    rows, naming = Rows.of_source(source), Naming(references, source, by_row=False)
     mirnas = _named(rows, "mirna", naming)
     genes = _named(rows, "gene", naming)
     typed = rows.kept

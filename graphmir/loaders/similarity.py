@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from graphmir.loaders.links import column_kinds
 from graphmir.loaders.names import Naming, References, dataset_of
 from graphmir.loaders.names.mirna_spelling import looks_like_mirna
 from graphmir.loaders.names.naming import counted
@@ -14,12 +15,12 @@ from graphmir.loaders.table import (
     Grid,
     Matrix,
     header_key,
-    is_missing,
     read_grid,
     read_matrix,
     read_table,
     to_numbers,
 )
+from graphmir.loaders.table.header import match_header
 from graphmir.loaders.table.numbers import is_number
 from graphmir.model.errors import InputError
 from graphmir.model.schema import TEXT
@@ -43,7 +44,7 @@ def parse(request: Request) -> Source:
     columns = request.options.get("columns", "")
     if len(grids) == 2:
         rows, pairs = _from_matrix(_with_names(*sorted(grids, key=lambda grid: grid.width)))
-    elif columns or _guess(grids[0].head()) or grids[0].width <= 4 < len(grids[0]) - 3:
+    elif columns or _is_list(grids[0]):
         rows, pairs = _from_list(grids[0], columns)
     else:
         rows, pairs = _from_matrix(_labelled(grids[0]))
@@ -56,7 +57,11 @@ def parse(request: Request) -> Source:
 
 def resolve(source: Source, references: References) -> Resolved:
     """Each pair once. Names that mean one node, and the two halves of a matrix, give their mean."""
-    rows, naming, noun = Rows.of_source(source), Naming(references, source), source.details["noun"]
+    rows, naming, noun = (
+        Rows.of_source(source),
+        Naming(references, source, by_row=False),
+        source.details["noun"],
+    )
     typed = pd.concat([rows.kept["first"], rows.kept["second"]]).dropna().drop_duplicates(ignore_index=True)
     names = one_each(naming.mirnas(typed) if noun == "mirna" else naming.diseases(typed)).set_axis(typed)
     for side in ("first", "second"):
@@ -90,14 +95,15 @@ def resolve(source: Source, references: References) -> Resolved:
     )
 
 
+def _is_list(grid: Grid) -> bool:
+    head = grid.head()
+    return bool(_guess(head)) or any(len(match_header(row, _COLUMNS, {})) == len(_COLUMNS) for row in head)
+
+
 def _guess(head: list[list[str]]) -> dict[str, int] | None:
-    """Two names and a number."""
-    is_list = (
-        len(head[-1]) == 3
-        and is_number(head[-1]).tolist() == [False, False, True]
-        and not is_missing(head[-1]).any()
-    )
-    return {"first": 0, "second": 1, "score": 2} if is_list else None
+    """Two columns of names and one of numbers."""
+    words, numbers = column_kinds(head)
+    return dict(zip(_COLUMNS, words + numbers, strict=True)) if (len(words), len(numbers)) == (2, 1) else None
 
 
 def _from_list(grid: Grid, columns: str) -> tuple[Rows, pd.DataFrame]:

@@ -145,5 +145,5 @@ def _guess(head: list[list[str]]) -> dict[str, int]:
     if len(head[0]) == 2 and not positions:
         return links.mirna_and_partner(head, "gene", re.compile(r"[1-9]\d{2,}").fullmatch)
     if len(head[0]) == 3 and set(positions.values()) == {0, 1} and is_number([row[2] for row in head]).all():
-        positions["pmids" if links.columns_where(head, re.compile(r"\d{7,8}").fullmatch) else "score"] = 2
+        positions["pmids" if links.columns_where(head, links.is_pubmed_id) else "score"] = 2
     return positions

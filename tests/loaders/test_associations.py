@@ -88,7 +88,7 @@ def test_every_row_is_kept_or_skipped_and_repeats_are_merged(tmp_path):
         8: "labelled as not a pair",
     }
     assert parsed("associations", path).rows_read == 8
-    assert "The 4 rows give 3 distinct pairs" in resolved.notes[0]
+    assert "The 4 rows give 3 distinct pairs" in resolved.notes[1]
     assert records(loaded("associations", path, species="mmu").dataset.associations, "mirna")[0] == (
         "mmu-mir-901",
     )
@@ -136,3 +136,17 @@ def test_every_real_file_loads(data, real):
     for path in [*files, data / "validation/benchmark2019.txt", data / "validation/case_study_evidence.tsv"]:
         resolved = loaded("associations", path, known=known)
         assert len(resolved.skipped) < len(resolved.dataset.associations) / 5, path.name
+
+
+@pytest.mark.parametrize("typed", ["91234567", "91234567.0", "91,234,567", "91 234 567", "9.1234567E+07"])
+def test_a_pubmed_id_as_a_spreadsheet_shows_it(tmp_path, typed):
+    resolved = loaded("associations", write(tmp_path, "pairs.tsv", f"1\tmir-901\tBlue Fever\t{typed}\n"))
+    assert records(resolved.dataset.associations, "pmids") == [([91234567],)]
+
+
+def test_a_rounded_pubmed_id_is_reported_and_not_guessed(tmp_path):
+    resolved = loaded(
+        "associations", write(tmp_path, "pairs.tsv", "mirna\tdisease\tpmid\nmir-901\tFlu\t9.12E+07\n")
+    )
+    assert records(resolved.dataset.associations, "pmids") == [([],)]
+    assert "line 2: '9.12E+07'" in resolved.notes[0]

@@ -6,6 +6,7 @@ import random
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from graphmir.loaders.table import read_matrix
@@ -72,3 +73,11 @@ def test_random_damage(tmp_path, kind, text):
     chance = random.Random(text)
     for _ in range(TRIES):
         load_or_refuse(kind, write(tmp_path, "table.txt", damaged(text, chance)))
+
+
+@pytest.mark.parametrize("kind", ["targets", "networks"])
+def test_a_flipped_byte_in_parquet_text(tmp_path, kind):
+    table = pd.DataFrame({"mirna": ["miR-901"], "gene": ["ALPHA"], "delta": [0.1], "p": [0.1]})
+    content = table.to_parquet(compression=None).replace(b"ALPHA", b"AL\xffHA")
+    with pytest.raises(InputError, match="damaged"):
+        loaded(kind, write(tmp_path, "table.parquet", content))

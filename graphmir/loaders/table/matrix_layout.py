@@ -15,7 +15,10 @@ _ANNOTATION = re.compile(
     r"(entrez|ncbi|hgnc|ensembl)(gene)?(id)?|(gene|probe|feature)?(id|idref|name|symbol|type|description)"
     r"|chr|chrom|chromosome|start|end|strand|(gene|effective)?length|width|remarks|notes?|comments?"
 )
-_CORNER = re.compile(r"|.*(id|entrez|ref|name|symbol|gene|mirna|sample|probe|feature|disease|index)s?")
+_CORNER = re.compile(
+    r"|.*(id|entrez|ref|name|symbol|gene|mirna|sample|probe|feature|disease|index)s?|x|v1|unnamed0|0"
+)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,11 @@ def find_layout(grid: Grid) -> Layout:
     names = names_in(header)
     described = np.array([bool(_ANNOTATION.fullmatch(header_key(cell))) for cell in names])
     label = _label(head, sure, names, leftmost, is_text, described)
+    if not (is_text[label] or described[label] or _CORNER.fullmatch(header_key(names[label]))):
+        raise InputError(
+            f"{name}: no column names the rows: the first, {names[label]!r}, holds numbers. "
+            "Add a column of names, or if those numbers are ids, head their column `id`."
+        )
     others = [at for at in range(grid.width) if at != label and at >= leftmost]
     numeric = [at for at in others if names[at] and not is_text[at] and not described[at]]
     text = [at for at in others if names[at] and (is_text[at] or described[at])]
@@ -111,8 +119,22 @@ def find_layout(grid: Grid) -> Layout:
     below = header + 1
     subheader = head[below] if below < first and word[below, numeric].all() else None
     first_line = grid.lines[below if subheader else header] + 1
-    mark = decimal_mark([head[row][at] for row in with_numbers for at in numeric])
+    mark = _mark([head[row][at] for row in with_numbers for at in numeric], name)
     return Layout(names, subheader, label, numeric, text, int(first_line), mark)
+
+
+def _mark(cells: list[str], file: str) -> str | None:
+    """The decimal mark. Counts such as 567 beside 414.235, and no other fractions, leave it open."""
+    if all(_GROUPED.fullmatch(cell) for cell in cells if "." in cell) and not any(
+        "," in cell for cell in cells
+    ):
+        pointed = [cell for cell in cells if "." in cell]
+        if pointed and max((len(cell) for cell in cells if cell.isdecimal()), default=0) == 3:
+            raise InputError(
+                f"{file}: in numbers such as {pointed[0]} the point may mark decimals or thousands. "
+                "Save the numbers with no thousands separator."
+            )
+    return decimal_mark(cells)
 
 
 def _label(

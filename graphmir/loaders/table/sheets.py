@@ -52,6 +52,7 @@ def read_parquet(path: Path, limit: limits.Limit) -> pa.Table:
     with reporting_damage(path, pa.ArrowException, ValueError), pq.ParquetFile(path) as file:
         limit.check(file.metadata.num_rows * file.metadata.num_columns, path.name)
         table = file.read()
+        table.validate(full=True)
         saved = (table.schema.pandas_metadata or {}).get("index_columns", [])
     names = table.column_names
     table = table.select(sorted(range(len(names)), key=lambda position: names[position] not in saved))

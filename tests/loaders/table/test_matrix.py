@@ -65,6 +65,8 @@ def test_labels_may_be_numbers(read):
         ("id\tS1\tS2\nA\t1,234\t2\n", "'1,234' the comma may mark decimals or thousands"),
         ("id\tS1\tS2\nA\t1\t2\nB\t3\t4\nC\t5", "line 4: 2 cells, where the other rows have 3"),
         ("id\tS1\tS2\nA\t1\t2\nB\t3\t4\nC\t5\t6\t7\nD\t1\t1\n", "line 4: 4 cells"),
+        ("id\tS1\tS2\nA\t414.235\t567\n", "414.235 the point may mark decimals or thousands"),
+        ("S1\tS2\n1.5\t2\n2.5\t3\n", "no column names the rows"),
         ("A\t1\t2\nB\t3\t4\n", "no header"),
         ("id\tS1\t\tS3\nA\t1\t2\t3\n", "column 3 has numbers but no name"),
         ("mirna\tgene\nmiR-1\tA\n", "not a matrix"),
