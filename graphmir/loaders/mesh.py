@@ -113,17 +113,17 @@ def _xml(path: Path) -> Iterator[Descriptor]:
 def _ascii(path: Path) -> Iterator[Descriptor]:
     records: list[Descriptor] = []
     for number, line in read_lines(path):
-        key, _, value = line.strip().partition(" = ")
+        key, _, value = tidy(line).partition(" = ")
         if key == "*NEWRECORD":
             records.append(Descriptor(number))
         elif records and key == "MH":
-            records[-1].name = tidy(value)
+            records[-1].name = value
         elif records and key == "UI":
-            records[-1].mesh_id = tidy(value)
+            records[-1].mesh_id = value
         elif records and key == "MN":
-            records[-1].numbers.append(tidy(value))
+            records[-1].numbers.append(value)
         elif records and key in ("ENTRY", "PRINT ENTRY"):
-            records[-1].terms.append(tidy(value.partition("|")[0]))
+            records[-1].terms.append(value.partition("|")[0].strip())
     # The id is a record's last field.
     if records[-1].mesh_id is None:
         raise InputError(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from graphmir.loaders.names.mirna_spelling import HUMAN
+from graphmir.loaders.names.mirna_spelling import HUMAN, stem_of
 from graphmir.loaders.names.mirnas import OTHER_SPECIES
 from graphmir.loaders.table import read_lines, skipped_rows
 from graphmir.model.errors import InputError
@@ -37,7 +37,7 @@ Lines = Iterator[tuple[int, str]]
 
 _ACCESSION = r"MI(?:MAT)?\d{7}"
 _GFF_ROW = re.compile(r"(\S+)\t[^\t]*\tmiRNA\w*\t(\d{1,10})\t(\d{1,10})\t[^\t]*\t([+-])\t[^\t]*\t(.*)")
-_ALIAS_ROW = re.compile(rf"({_ACCESSION})\s+(\w[^\s]*)")
+_ALIAS_ROW = re.compile(rf"({_ACCESSION})[\s,;]+(\w[^\s]*)")
 _FASTA_HEAD = re.compile(rf">\s*(\S+)\s+({_ACCESSION})\b")
 _MEMBER = re.compile(r"MI\s+(MI\d{7})\s+(\S+)")
 
@@ -100,6 +100,7 @@ def _table(entries: list[Entry], layout: str) -> pd.DataFrame:
         columns=["line", "former"]
     )
     table["layout"] = [layout] * len(entries) + ["former"] * len(former)
+    table["stem"] = table["name"].map(stem_of)
     # Accessions only ever count up, so the highest one dates the file.
     table["release"] = max((str(entry.accession) for entry in entries), default="")
     return table.astype(dict.fromkeys(table.columns, TEXT) | {"start": INTEGER, "end": INTEGER})
@@ -176,7 +177,7 @@ _SIGNS = {
     "fasta": rf"^>\s*\S+\s+{_ACCESSION}",
     "families": r"^AC\s+MIPF\d",
     "dead": r"^AC\s+MI\d{7}$",
-    "aliases": rf'^"?{_ACCESSION}"?\s+"?\w+-\S+;"?$',
+    "aliases": rf'^"?{_ACCESSION}"?[\s,;]+"?\w+-\S+;"?$',
 }
 _READERS: dict[str, Callable[[Lines], Iterator[Entry]]] = {
     "gff": _gff,

@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from graphmir.loaders.table import Table, header_key, is_missing, read_table, to_numbers
+from graphmir.loaders.table.numbers import is_number
 from graphmir.model.cohort import NORMAL, RESERVED_SAMPLE_COLUMNS, TUMOUR
 from graphmir.model.errors import InputError
 from graphmir.model.schema import TEXT
@@ -59,6 +60,8 @@ def read_sheet(path: Path, columns: str | None = None) -> Sheet:
         # The GDC lists a pooled sample once for each of its parts.
         for role in ("sample", "patient"):
             rows[role] = rows[role].map(lambda cell: min(cell.split(", ")), na_action="ignore").astype(TEXT)
+    # pandas writes whole numbers as 1.0 in a column that has a gap.
+    rows["batch"] = rows["batch"].str.replace(r"^(\d+)\.0$", r"\1", regex=True)
     unnamed = rows["sample"].isna()
     notes = list(table.notes)
     if left_out := sorted([*table.skipped["line"], *rows.index[unnamed]]):
@@ -70,9 +73,9 @@ def read_sheet(path: Path, columns: str | None = None) -> Sheet:
     for name, cells in table.others.items():
         if not ("file_name" in table.found and header_key(str(name)) in _ABOUT_FILES):
             taken = name in (*RESERVED_SAMPLE_COLUMNS, *COLUMNS)
-            facts[f"sheet_{name}" if taken else name] = _numbers_or_text(_blanked(cells))
+            facts[f"sheet_{name}" if taken else name] = _numbers_or_text(_blanked(cells), path, notes)
     if "tissue" in table.found and not _says_tissue(table, rows["tissue"]):
-        facts[table.found["tissue"]] = _numbers_or_text(rows["tissue"])
+        facts[table.found["tissue"]] = _numbers_or_text(rows["tissue"], path, notes)
         rows["tissue"] = pd.Series(index=rows.index, dtype=TEXT)
     rows["tissue"] = _tissues(rows["tissue"][~unnamed].dropna(), table)
     return Sheet(path, rows[~unnamed], pd.DataFrame(facts, index=rows.index)[~unnamed], notes)
@@ -106,8 +109,11 @@ def _blanked(cells: pd.Series) -> pd.Series:
     return cells.mask((is_missing(cells) & (cells.str.lower() != "none")) | cells.str.fullmatch(_NOT_GIVEN))
 
 
-def _numbers_or_text(cells: pd.Series) -> pd.Series:
+def _numbers_or_text(cells: pd.Series, path: Path, notes: list[str]) -> pd.Series:
     try:
-        return pd.Series(to_numbers(cells, str), index=cells.index)
-    except InputError:
+        numbers = to_numbers(cells, lambda row: f"{path.name}, line {cells.index[row]}")
+        return pd.Series(numbers, index=cells.index)
+    except InputError as error:
+        if 2 * is_number(cells).sum() > cells.count():
+            notes.append(f"The column {cells.name!r} is kept as text. {error}")
         return cells

@@ -1,12 +1,13 @@
 """The names that a user types in a command, matched to what is loaded."""
 
+import re
 from collections import Counter
 
 from graphmir.loaders.names.diseases import DiseaseNames
 from graphmir.loaders.names.genes import GeneNames
 from graphmir.loaders.names.match import suggestions
 from graphmir.loaders.names.mirna_spelling import HUMAN, spell
-from graphmir.loaders.names.mirnas import NOT_A_MIRNA, MirnaNames
+from graphmir.loaders.names.mirnas import MirnaNames
 from graphmir.loaders.samples import matching_samples
 from graphmir.model.cohort import Cohort
 from graphmir.model.errors import InputError
@@ -20,22 +21,19 @@ def find_mirna(inputs: Inputs, typed: str) -> tuple[str, str | None]:
     """
     nodes = inputs.dataset("mirnas", "precursors", "matures")
     names = nodes.mirnas["name"].tolist()
+    if typed in names:
+        return typed, None
     loaded = Counter(name.partition("-")[0] for name in names)
     spelling = spell(typed, HUMAN if HUMAN in loaded or not loaded else loaded.most_common(1)[0][0])
     matches = MirnaNames(nodes).match_all([typed], spelling.species if spelling else HUMAN)[0]
     match = matches[0]
     if len(matches) > 1:
         raise InputError(f"{typed!r} names several miRNAs. Give one of them.")
-    if match.node is not None and match.node in names:
-        no_arm = spelling is not None and not spelling.arm and spelling.mature != match.mature
-        return match.node, None if no_arm and spelling and spelling.stem == match.node else match.mature
-    if match.reason == NOT_A_MIRNA and typed in names:
-        return typed, None
-    stem = spelling.stem if spelling else typed
-    lettered = [name for name in names if name.startswith(stem) and name[len(stem) :].isalpha()]
-    bare = {name.partition("-")[2]: name for name in names}
-    near = lettered[:8] or suggestions(stem.partition("-")[2] if spelling else stem, bare)
-    raise _unknown("miRNA", typed, near, None if names else "mirbase")
+    if match.node is None or match.node not in names:
+        raise _unknown("miRNA", typed, _mirnas_like(typed, names), None if names else "mirbase")
+    if spelling and not spelling.arm and spelling.stem == match.node and spelling.mature != match.mature:
+        return match.node, None
+    return match.node, match.mature
 
 
 def find_disease(inputs: Inputs, typed: str) -> str:
@@ -69,6 +67,15 @@ def find_sample(cohort: Cohort, typed: str) -> str:
     names = cohort.samples["sample"].tolist()
     near = found or suggestions(typed, dict(zip(names, names, strict=True))) or names[:3]
     raise _unknown(f"{'single ' if found else ''}sample of {cohort.name}", typed, near, None)
+
+
+def _mirnas_like(typed: str, names: list[str]) -> list[str]:
+    """Those of the same number, such as 200a and 200b for 200; else those that are spelled alike."""
+    number = re.search(r"\d+", typed)
+    numbered = [name for name in names if number and re.search(rf"-{number[0]}[a-z]*$", name)]
+    return sorted(numbered, key=len)[:8] or suggestions(
+        typed, {name.partition("-")[2]: name for name in names}
+    )
 
 
 def _unknown(noun: str, typed: str, near: list[str], to_load: str | None) -> InputError:

@@ -42,8 +42,8 @@ def test_counts_become_log2_per_million_and_logs_stay(tmp_path):
 @pytest.mark.parametrize(
     ("values", "option", "scale"),
     [
-        (MIRNAS * 1000.5, None, "per-million"),
-        (MIRNAS * 100_000.25, None, "counts"),
+        (MIRNAS * 1000.01 + 0.3, None, "per-million"),
+        (MIRNAS * 40_000 + 0.5, None, "counts"),
         (MIRNAS / 7, None, "log2"),
         (MIRNAS / 7, "mirna=RPM", "per-million"),
         (MIRNAS // 7, "log2", "log2"),
@@ -68,6 +68,8 @@ def test_the_scale_is_found_or_chosen(tmp_path, values, option, scale):
         ({"options": {"scale": "log2"}}, "mirna.tsv, line 4: 120 .* is too large for a log2 value"),
         ({"mrna": MRNAS.replace(2.0, -999)}, "mrna.tsv, line 3: -999"),
         ({"mirna": MRNAS, "mrna": MIRNAS}, "most rows are not miRNAs"),
+        ({"mirna": MIRNAS.replace(25, 1.025)}, "the point in values such as 1.025 may separate thousands"),
+        ({"mrna": MRNAS.to_csv(index=False)}, "its first column, TCGA-ZZ-0001-01, holds values"),
         ({"mrna": MIRNAS}, "most rows are miRNAs, not genes"),
         ({"mrna": "mirna\tgene\nhsa-miR-1\tFIN1\n"}, "not a matrix"),
         ({"mrna": MRNAS.rename(columns=lambda name: name.replace("ZZ", "YY"))}, "No sample is in every file"),
@@ -84,7 +86,7 @@ def test_what_cannot_be_right_is_refused(tmp_path, roles, cause):
 
 
 def test_loci_add_up_on_the_linear_scale(tmp_path, known):
-    linear = MIRNAS.set_axis(["hsa-mir-901a-1", "hsa-mir-901a-2", "hsa-mir-902"]) * 100.5
+    linear = MIRNAS.set_axis(["hsa-mir-901a-1", "hsa-mir-901a-2", "hsa-mir-902"]) * 100.03
     summed = pd.DataFrame({"hsa-mir-901a": linear.iloc[0] + linear.iloc[1], "hsa-mir-902": linear.iloc[2]}).T
     for values in (linear, np.log2(linear + 1)):
         assert_close(Loaded(tmp_path, known, mirna=values)["mirna"], np.log2(summed + 1))

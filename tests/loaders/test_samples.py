@@ -81,6 +81,13 @@ def test_a_sheet_of_patients_describes_their_samples_and_leaves_the_normals_norm
     assert samples[["tissue", "days"]].to_numpy().tolist() == [["tumour", 30], ["normal", 30]]
 
 
+def test_a_column_of_numbers_with_a_stray_word_is_reported(tmp_path):
+    text = "sample,tissue,age,batch\na,T,61,1.0\nb,T,48,1\nc,T,about 50,2\n"
+    samples, notes = described(tmp_path, list("abc"), text)
+    assert "'age' is kept as text. sheet.csv, line 4: 'about 50' is not a number" in notes
+    assert samples["batch"].tolist() == ["1", "1", "2"]
+
+
 def test_a_group_that_is_no_tissue_is_a_fact(tmp_path):
     samples, _ = described(tmp_path, ["TCGA-ZZ-0001-01"], "sample,group\nTCGA-ZZ-0001-01A,LumA\n")
     assert samples.iloc[0].to_dict() == {"patient": "TCGA-ZZ-0001", "tissue": "tumour", "group": "LumA"}

@@ -16,16 +16,16 @@ from graphmir.loaders.expression.scale import COUNTS, PER_MILLION
 from graphmir.loaders.names.naming import counted
 from graphmir.loaders.sample_sheet import Sheet
 from graphmir.loaders.samples import listed
-from graphmir.loaders.table import read_lines, read_table, skipped_rows
+from graphmir.loaders.table import Table, read_lines, read_table, skipped_rows
 from graphmir.loaders.table.sheets import file_form
 from graphmir.model.errors import InputError
 from graphmir.model.progress import progress
 
 # Of several layouts with as many files, the earlier is used.
 _SIGNS = {
-    "isoform": r"^\W*mirna.id\W+isoform.coords",
-    "miRNA": r"^\W*mirna.id\W+read.count",
-    "STAR": r"^\W*gene.id\W.*unstranded|\An_unmapped(\t\d+){3}",
+    "isoform": r"^(?=.*mirna.id).*isoform.coords",
+    "miRNA": r"^(?=.*mi.?rna.id).*read.count",
+    "STAR": r"^(?=.*gene.id).*\bunstranded|\An_unmapped(\t\d+){3}",
     "HTSeq": r"\A\W*(ens[a-z]*g\d[\w.]*\W+\d[\d.,e+-]*|[^\s,;]+\t\d+)\W*$",
 }
 _COLUMNS = {
@@ -140,6 +140,8 @@ def _listed_in(sheet: Sheet, files: list[Path]) -> dict[Path, str]:
 
 def _read(path: Path, layout: str, sample: str) -> Expression:
     table = read_table(path, _COLUMNS, ["name", "count"], guess=lambda rows: {"name": 0, "count": 1})
+    if layout != "FPKM":
+        _check_separators(table)
     cells = table.cells.assign(count=table.numbers("count"))
     unnamed = cells.index[cells["name"].isna()]
     skipped = (
@@ -155,8 +157,19 @@ def _read(path: Path, layout: str, sample: str) -> Expression:
         path.name, cells.index, cells["symbol"].fillna(cells["name"]), ids, cells["biotype"]
     )
     values = cells[["count"]].to_numpy(np.float32)
-    scale = PER_MILLION if layout == "FPKM" else COUNTS
+    # Any two columns look like HTSeq's, so their values must show what they are.
+    scale = {"FPKM": PER_MILLION, "HTSeq": None}.get(layout, COUNTS)
     return Expression(path.name, features, [sample], values, scale, skipped, table.notes)
+
+
+def _check_separators(table: Table) -> None:
+    counts = table.cells["count"]
+    dotted = counts[counts.str.contains(".", regex=False)]
+    if 0 < len(dotted) < len(counts) and dotted.str.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+").all():
+        raise InputError(
+            f"{table.path.name}, line {dotted.index[0]}: the point in {dotted.iloc[0]!r} may separate "
+            "thousands. Save the counts without separators."
+        )
 
 
 def _by_mature_form(cells: pd.DataFrame) -> pd.DataFrame:

@@ -4,6 +4,7 @@ import pandas as pd
 
 from graphmir.loaders.names import References
 from graphmir.loaders.names.gene_nodes import KINDS
+from graphmir.loaders.names.match import among
 from graphmir.model.cohort import GENE_ASSAYS
 
 # A file of all genes is about a quarter lncRNAs. A file of mRNAs has a few, where annotations disagree.
@@ -22,7 +23,7 @@ def sort_genes(rows: pd.DataFrame, references: References, one_file: bool) -> tu
     in_mrna, in_lncrna = (is_gene & (rows["role"] == role) for role in GENE_ASSAYS)
     rows = rows.assign(assay=rows["role"])
     if in_lncrna.any():
-        in_both = rows["name"].isin(rows["name"][in_mrna]) & rows["name"].isin(rows["name"][in_lncrna])
+        in_both = among(rows["name"], rows["name"][in_mrna]) & among(rows["name"], rows["name"][in_lncrna])
         rows.loc[in_both & in_mrna & is_lncrna, "reason"] = "also in the lncrna file"
         rows.loc[in_both & in_lncrna & ~is_lncrna, "reason"] = "also in the mrna file"
         return rows, []

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from graphmir.loaders.expression.expression import Expression
+from graphmir.loaders.names.match import among
 from graphmir.loaders.table import is_missing, read_table
 from graphmir.model.errors import InputError
 from graphmir.model.schema import TEXT
@@ -51,8 +52,8 @@ def through_probes(
 ) -> Expression:
     """Name the rows by the map that has most of them. Probe ids are never taken for names or Entrez ids."""
     typed = expression.features["typed"]
-    best = max(maps, key=lambda probes: typed.isin(probes.names.index).sum(), default=None)
-    if best is None or typed.isin(best.names.index).mean() < 0.5:
+    best = max(maps, key=lambda probes: among(typed, probes.names.index).sum(), default=None)
+    if best is None or among(typed, best.names.index).mean() < 0.5:
         if typed.str.fullmatch(_PROBE + (r"|\d+" if from_geo else "")).mean() > 0.5:
             cause = f", and most are not in {best.path.name}" if best else ""
             raise InputError(

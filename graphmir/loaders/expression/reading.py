@@ -21,7 +21,7 @@ from graphmir.model.source import Request
 # HTSeq's and STAR's tallies of the reads that they gave to no gene, and the GDC's of those outside an arm.
 _SUMMARY = (
     r"_*(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)|__\w+"
-    r"|N_(unmapped|multimapping|noFeature|ambiguous)|precursor|stemloop|unannotated"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)|precursor|stemloop|unannotated|(?i:total)"
 )
 
 

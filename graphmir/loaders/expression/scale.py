@@ -38,7 +38,7 @@ def scale_of(expression: Expression, role: str, chosen: str | None) -> str:
     """The `chosen` scale, else the format's, else the one that the values show. The values must fit it."""
     values = expression.values
     lowest, highest = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
-    scale = chosen or expression.scale or _detect(values, lowest, highest)
+    scale = chosen or expression.scale or _detect(expression, lowest, highest)
     if scale != LOG2 and lowest < 0:
         fault, cause = values == lowest, f"is negative, which {scale} values cannot be"
     elif scale == LOG2 and max(highest, -lowest) > 2 * LARGEST_LOG2:
@@ -67,10 +67,20 @@ def to_log2(values: NDArray[np.float32], library: NDArray[np.float64] | None) ->
     np.log2(values, out=values)
 
 
-def _detect(values: NDArray[np.float32], lowest: float, highest: float) -> str:
-    if lowest >= 0 and not any((row > np.floor(row)).any() for row in np.array_split(values, 64)):
-        return COUNTS
+def _detect(expression: Expression, lowest: float, highest: float) -> str:
+    values = expression.values
+    some = values[:: len(values) // 2000 + 1]
+    some = some[some > 0]
+    whole = np.count_nonzero(some == np.floor(some)) / max(len(some), 1)
     if highest <= LARGEST_LOG2:
-        return LOG2
-    # RSEM and Salmon estimate counts, which are not whole numbers.
-    return COUNTS if np.median(library_sizes(values)) > LARGEST_PER_MILLION_SUM else PER_MILLION
+        return COUNTS if whole == 1 and lowest >= 0 else LOG2
+    if 0.5 < whole < 1 and highest < 1000:
+        raise InputError(
+            f"{expression.name}: most values are whole and none reaches 1000, so the point in values such as "
+            f"{some[some != np.floor(some)][0]:.3f} may separate thousands. Save the file without "
+            "separators, or say what the values are with --scale."
+        )
+    # RSEM and Salmon estimate counts, which need not be whole.
+    return (
+        COUNTS if whole > 0.5 or np.median(library_sizes(values)) > LARGEST_PER_MILLION_SUM else PER_MILLION
+    )

@@ -55,7 +55,7 @@ class DiseaseNames:
         # MeSH lists most organs' tumours under "cancer", and few under "carcinoma".
         variants = (typed, typed.casefold().replace("carcinoma", "cancer"))
         ranked = (suggestions(text, candidates, least=least) for least in (85, 55) for text in variants)
-        return next(filter(None, ranked), [])
+        return next(filter(None, ranked), None) or ([] if marks else suggestions(typed, spellings, least=80))
 
     @cached_property
     def _spellings(self) -> tuple[dict[str, str], pd.Index]:

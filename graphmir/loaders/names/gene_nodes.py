@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from graphmir.loaders.names.match import among
 from graphmir.model.dataset import Dataset
 from graphmir.model.schema import TEXT, TEXTS
 
@@ -56,7 +57,7 @@ def _aliases(rows: pd.DataFrame, genes: pd.DataFrame, codes: np.ndarray) -> pd.S
     previous, synonyms = (
         rows[column].dropna().str.split("|").explode() for column in ("previous", "synonyms")
     )
-    aliases = pd.concat([*others, previous, synonyms[~synonyms.isin(previous)]]).dropna().astype(TEXT)
+    aliases = pd.concat([*others, previous, synonyms[~among(synonyms, previous)]]).dropna().astype(TEXT)
     pairs = pd.DataFrame({"gene": codes[aliases.index], "alias": aliases.array})
     pairs = pairs.drop_duplicates().sort_values(["gene", "alias"])
     offsets = np.searchsorted(pairs["gene"], np.arange(len(genes) + 1)).astype(np.int32)

@@ -1,6 +1,5 @@
 """The descriptors of one or more MeSH files, merged into diseases and their tree."""
 
-from collections import ChainMap
 from collections.abc import Mapping
 
 import pandas as pd
@@ -25,9 +24,10 @@ def mesh_nodes(tables: list[pd.DataFrame]) -> Dataset:
         owners.append({number: name for name, numbers in named for number in numbers})
     if not kept:
         return Dataset()
+    anywhere = {number: name for own in reversed(owners) for number, name in own.items()}
     links = set()
     for rows, own in zip(kept, owners, strict=True):
-        tree = dict(ChainMap(own, *owners))
+        tree = anywhere | own
         for name, numbers in zip(rows["name"].tolist(), rows["tree_numbers"].tolist(), strict=True):
             links |= {
                 (name, parent) for number in numbers if (parent := _above(number, tree)) not in (None, name)

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import pandas as pd
 
-from graphmir.loaders.names.mirna_spelling import stem_of
+from graphmir.loaders.names.match import among
 from graphmir.model.dataset import Dataset
 
 # Where two files name an accession differently, the earlier layout is believed. "former" is an old name.
@@ -21,7 +21,6 @@ def mirbase_nodes(tables: list[pd.DataFrame]) -> tuple[Dataset, set[str]]:
     entries = entries.sort_values(
         ["rank", "release", "accession", "name"], ascending=[True, False, True, True]
     )
-    entries["stem"] = entries["name"].map({name: stem_of(name) for name in entries["name"].unique().tolist()})
     entries["is_mature"] = entries["accession"].str.startswith("MIMAT")
     entries["species"] = entries["name"].str.replace("-.*", "", regex=True)
     live, withdrawn = _live_and_withdrawn(entries)
@@ -43,26 +42,23 @@ def mirbase_nodes(tables: list[pd.DataFrame]) -> tuple[Dataset, set[str]]:
 
 def _live_and_withdrawn(entries: pd.DataFrame) -> tuple[pd.DataFrame, set[str]]:
     """The alias and family files keep dead entries, so they make nodes only if nothing better is loaded."""
-    layout, is_mature = entries["layout"], entries["is_mature"]
-    in_gff, in_fasta = layout == "gff", layout == "fasta"
-    has_gff = entries["species"].isin(entries["species"][in_gff].unique())
-    has_fasta = entries["species"].isin(entries["species"][in_fasta].unique())
-    listed = in_gff | in_fasta
-    dead = entries["accession"].isin(entries["accession"][layout == "dead"])
-    # The alias file does not say which precursor a mature form comes from, but its name does.
-    hairpins = entries[~is_mature & ~dead]
-    dead |= is_mature & entries["stem"].isin(set(entries["stem"][dead]) - set(hairpins["stem"].tolist()))
-    # mature.fa has every living mature form, where the GFF lacks those with no place in the genome.
-    living = entries["accession"].isin(
-        entries["accession"][listed | entries["stem"].isin(entries["stem"][in_fasta])]
+    layout, is_mature, accession, stem = (
+        entries[name] for name in ("layout", "is_mature", "accession", "stem")
     )
-    newest = entries["accession"].where(listed).groupby(is_mature).transform("max")
-    newer = entries["accession"] > newest
+    in_gff, in_fasta = layout == "gff", layout == "fasta"
+    has_gff, has_fasta = (among(entries["species"], entries["species"][rows]) for rows in (in_gff, in_fasta))
+    listed = in_gff | in_fasta
+    dead = among(accession, accession[layout == "dead"])
+    # The alias file does not say which precursor a mature form comes from, but its name does.
+    dead |= is_mature & among(stem, stem[dead]) & ~among(stem, stem[~is_mature & ~dead])
+    # mature.fa has every living mature form, where the GFF lacks those with no place in the genome.
+    living = among(accession, accession[listed | among(stem, stem[in_fasta])])
+    newer = accession > accession.where(listed).groupby(is_mature).transform("max")
     dead |= has_fasta & ~living & ~newer
     stand_in = layout.isin(["aliases", "families"]) & ~dead & ~has_gff & ~(has_fasta & is_mature)
     live = entries[listed | stand_in].drop_duplicates("accession").drop_duplicates(["is_mature", "name"])
-    gone = entries[dead & ~entries["accession"].isin(live["accession"])]
-    return live, {*gone["accession"].tolist(), *gone["stem"].tolist()}
+    gone = dead & ~among(accession, live["accession"])
+    return live, {*accession[gone].tolist(), *stem[gone].tolist()}
 
 
 def _matures(matures: pd.DataFrame, precursors: pd.DataFrame, entries: pd.DataFrame) -> pd.DataFrame:

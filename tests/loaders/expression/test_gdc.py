@@ -94,6 +94,17 @@ def test_a_file_that_is_cut_off_or_a_folder_of_other_files_is_refused(tmp_path):
         Loaded(tmp_path, mrna=folder)
 
 
+def test_a_count_file_that_went_through_a_spreadsheet(tmp_path):
+    counts = COUNTS[SAMPLES[0]] * 100
+    path = write(tmp_path, {f"{SAMPLES[0]}.counts": htseq(counts) + "Total\t1600\n"})
+    assert Loaded(tmp_path, mrna=path)["mrna"][SAMPLES[0]].tolist() == pytest.approx(
+        log2_per_million(counts).tolist()
+    )
+    write(tmp_path, {path[0].name: htseq(counts).replace("\t1000", "\t1.000")})
+    with pytest.raises(InputError, match=r"line 1: the point in '1\.000' may separate thousands"):
+        Loaded(tmp_path, mrna=path)
+
+
 def test_a_real_patient(tmp_path, data):
     folder = (data / "formats/gdc",)
     loaded = Loaded(

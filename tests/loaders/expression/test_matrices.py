@@ -110,15 +110,17 @@ def test_two_geo_series_joined_by_a_sheet(tmp_path, platform):
 
 
 def test_the_real_geo_series(tmp_path, data):
+    path = data / "formats/geo/GSE42872_series_matrix.txt.gz"
+    published = pd.read_csv(path, sep="\t", comment="!", index_col=0)
     samples = [f"GSM10526{number}" for number in range(15, 21)]
     loaded = Loaded(
         tmp_path,
         mirna=pd.DataFrame([range(1, 7)], ["hsa-miR-902-5p"], samples),
-        mrna=(data / "formats/geo/GSE42872_series_matrix.txt.gz",),
-        probes="".join(f"{probe}\tG{probe}\n" for probe in range(7892501, 8180419)),
+        mrna=(path,),
+        probes="".join(f"{probe}\tG{probe}\n" for probe in published.index),
         samples="sample\ttissue\n" + "".join(f"{sample}\ttumour\n" for sample in samples),
     )
-    assert loaded["mrna"].shape == (33297, 6)
+    assert_close(loaded["mrna"], published.rename(index="G{}".format).sort_index())
     assert loaded.cohort.assays["mrna"].scale == "log2"
 
 
