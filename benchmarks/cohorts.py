@@ -125,7 +125,7 @@ def session_of(*cohorts: Cohort, **tables: pd.DataFrame) -> Session:
 
 
 def disjoint_halves(cohort: Cohort, seed: int, normals: int = 12) -> list[Cohort]:
-    """Two cohorts that share no patient: each has half the patients' tumours, and `normals` of their normals."""
+    """Two cohorts, each with half the patients: their tumours, and `normals` of their normals."""
     random, patients = np.random.default_rng(seed), cohort.samples["patient"]
     halves = []
     for half in np.array_split(random.permutation(patients.unique().to_numpy()), 2):

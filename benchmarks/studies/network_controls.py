@@ -52,7 +52,7 @@ def false_dark_mirnas(
 
 
 def top_kept(cohort: Cohort, targets: pd.DataFrame, seed: int, *, recorded: bool = True) -> float:
-    """The share of the 20 most active miRNAs that stays when a batch holds 1/4 of normals and 3/4 of tumours."""
+    """The share of the top 20 by activity that stays when a batch holds 1/4 of normals, 3/4 of tumours."""
     batched = with_batch(cohort, cohort.is_normal.sum() // 4, (~cohort.is_normal).sum() * 3 // 4, 0.5, seed)
     before, after = (
         set(analyse(each, targets).mirnas.query("network == 'mrna'")["mirna"].head(20))
@@ -98,9 +98,7 @@ def main(data: Path) -> None:
         small = [
             top_kept(subsample(cohort, 12, 40, seed), targets, seed, recorded=recorded) for seed in range(10)
         ]
-        print(
-            f"  top 20 kept: whole cohort {whole}; 12 normals and 40 tumours {small}, mean {np.mean(small):.3f}"
-        )
+        print(f"  top 20 kept: whole cohort {whole}; 12 and 40 samples {small}, mean {np.mean(small):.3f}")
     for name, each in (("whole cohort", cohort), ("12 normals and 40 tumours", subsample(cohort, 12, 40, 0))):
         shares = pd.DataFrame([small_p_shares(each, targets, seed) for seed in range(5)]).mean()
         print(f"Shuffled targets, {name}:", shares.round(4).to_dict())

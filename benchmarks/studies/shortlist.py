@@ -31,8 +31,8 @@ def rankings(cohort: Cohort, targets: pd.DataFrame) -> dict[str, pd.Index]:
 
 
 def agreement(cohort: Cohort, targets: pd.DataFrame, draws: int) -> pd.DataFrame:
-    """For each rule: how many of the top five two disjoint halves share, and, as agreement alone can be had by
-    ignoring the tumours, the median rank by activity that one half's top five have in the other."""
+    """For each rule: how many of the top five two disjoint halves share, and their median rank by
+    activity in the other half. Agreement alone could be had by ignoring the tumours."""
     rows = []
     for seed in range(draws):
         first, second = (rankings(half, targets) for half in disjoint_halves(cohort, seed))
@@ -45,7 +45,7 @@ def agreement(cohort: Cohort, targets: pd.DataFrame, draws: int) -> pd.DataFrame
 
 
 def planted_rank(cohort: Cohort, targets: pd.DataFrame, seed: int) -> int:
-    """The rank (0 if unlisted) of a miRNA whose 200 targets come loose from r = -0.6, among 30 and 40 samples."""
+    """The rank (0 if unlisted) of a miRNA whose 200 targets come loose from r = -0.6."""
     small, random = subsample(cohort, 30, 40, seed), np.random.default_rng(seed)
     mirnas, mrnas = small.assays["mirna"], small.assays["mrna"]
     mirna = random.choice(np.flatnonzero(is_expressed(mirnas, small.is_normal)))

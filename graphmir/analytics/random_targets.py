@@ -1,7 +1,7 @@
 """Would as many random genes, expressed as highly, serve a miRNA as well as its targets do?
 
 A fixed random panel of the expressed genes stands for all of them. Within each band of expression, the test
-permutes a miRNA's targets with the panel's other genes, so the panel's own sampling error is part of the null.
+permutes a miRNA's targets with the panel's other genes, so the null includes the panel's sampling error.
 """
 
 from dataclasses import dataclass
@@ -72,7 +72,7 @@ class TargetSets:
     def p_values(self, targets: Floats, panel: Floats, *, times_kept: bool = False) -> Floats:
         """For each miRNA, the chance that a random set's sum is as large as its targets' sum.
 
-        `targets` has a value for each of `pairs`, and `panel` is miRNAs x panel. With `times_kept`, the sum is
+        `targets` has a value for each of `pairs`; `panel` is miRNAs x panel. With `times_kept`, the sum is
         multiplied by the number of values above 0, as activity is.
         """
         starts = np.append(0, self.sizes.cumsum())

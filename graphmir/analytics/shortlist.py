@@ -31,7 +31,7 @@ _RESAMPLED_SHARE = 2 / 3
 
 
 def mirna_evidence(mirnas: pd.DataFrame) -> pd.DataFrame:
-    """The tested `mirnas` of `dark_matter`, by name: activity summed over the networks, controls at their best."""
+    """The tested `mirnas` of `dark_matter`, by name: both networks' activity, and the best controls."""
     by_decoupling = mirnas.sort_values(
         ["decoupling_fdr", "decoupling"], ascending=[True, False], kind="stable"
     )

@@ -81,9 +81,9 @@ def activity_bars(top: pd.DataFrame, clusters: pd.DataFrame, cohort: str) -> tup
         keys.append(Patch(facecolor="white", edgecolor="#33373D", label="dark matter"))
     figure.legend(handles=keys, loc="outside lower center", ncols=3, fontsize=8)
     caption = (
-        f"The {len(top)} most active miRNAs in the miRNA-{GENE_KINDS[network]} network of {cohort}. miRNAs of "
-        "one family or genomic cluster share a colour, and hatched ones are differentially expressed. A star "
-        "marks more activity than with random targets (FDR < 0.05)."
+        f"The {len(top)} most active miRNAs in the miRNA-{GENE_KINDS[network]} network of {cohort}. Those "
+        "of one family or genomic cluster share a colour, and hatched ones are differentially expressed. A "
+        "star marks more activity than with random targets (FDR < 0.05)."
     )
     return figure, f"activity_{network}", caption
 

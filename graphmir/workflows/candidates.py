@@ -12,7 +12,8 @@ from graphmir.model.progress import log
 from graphmir.model.results import Run
 from graphmir.workflows.inputs import Inputs
 from graphmir.workflows.names import find_disease
-from graphmir.workflows.networks import known_mirnas, stored_networks
+from graphmir.workflows.network_run import known_mirnas
+from graphmir.workflows.networks import stored_networks
 from graphmir.workflows.options import command_line, whole_number
 from graphmir.workflows.paired import prepared_cohort
 from graphmir.workflows.session import Session
@@ -36,7 +37,7 @@ def candidates(
 ) -> pd.DataFrame:
     """Rank the cohort's active miRNAs for the bench, and store the list.
 
-    It builds on the stored `networks` run, which is computed if there is none. With `disease`, a miRNA's known
+    It builds on the stored `networks` run, computing it if there is none. With `disease`, a miRNA's known
     or predicted link to it counts too, and `novel` drops the known ones. `dark` drops those that are
     differentially expressed. `replicate` names a cohort in which to look for each miRNA again. `top` rows
     are returned, and 0 is all.
@@ -58,11 +59,10 @@ def candidates(
     if disease:
         evidence = evidence.join(_links(inputs, disease, evidence["node"]))
         rule = Rule(evidence["link"], frozenset(evidence.index[evidence["known"] & novel]), dark)
+    threshold = run.parameters["threshold"] or math.inf
+    evidence["stability"] = stability(networks, run.tables["mirnas"], threshold, rule)
+    evidence["targets"] = best_targets(run.tables["pairs"], networks.reference.normals, len(networks.tumours))
     table = rule.rank(evidence)
-    table["stability"] = stability(
-        networks, run.tables["mirnas"], run.parameters["threshold"] or math.inf, rule
-    )
-    table["targets"] = best_targets(run.tables["pairs"], networks.reference.normals, len(networks.tumours))
     if replicate:
         table = table.join(recurrence(table, stored_networks(session, inputs, replicate).tables["mirnas"]))
     table = table.reset_index().assign(rank=range(1, len(table) + 1)).filter(_COLUMNS)
@@ -98,13 +98,12 @@ def _links(inputs: Inputs, disease: str, nodes: pd.Series) -> pd.DataFrame:
 
 def _findings(table: pd.DataFrame, cohort: str, *, has_strong: bool) -> list[str]:
     if table.empty:
-        return [
-            f"Cohort {cohort} gives no candidate: no miRNA that you asked for has a basic edge or is decoupled."
-        ]
+        return [f"Cohort {cohort} gives no candidate: no eligible miRNA has a basic edge or is decoupled."]
     best = table.head(5)
     named = ", ".join(f"{row.mirna} ({row.stability:.0%})" for row in best.itertuples())
     findings = [
-        f"The best candidates in {cohort}, with how often each stays in the top {TOP} when patients are resampled: {named}."
+        f"The best candidates in {cohort}, with how often each stays in the top {TOP} when patients are "
+        f"resampled: {named}."
     ]
     if len(passed := best[best["support"] != "active"]):
         findings.append(
@@ -125,7 +124,7 @@ def _findings(table: pd.DataFrame, cohort: str, *, has_strong: bool) -> list[str
 
 def _replication(table: pd.DataFrame, samples: pd.DataFrame, inputs: Inputs, replicate: str) -> str:
     recurs = table["recurs"].head(TOP).dropna()
-    text = f"Of the top {TOP}, {len(recurs)} were tested in {replicate}, and {recurs.sum()} of those recur there."
+    text = f"Of the top {TOP}, {len(recurs)} were tested in {replicate}, and {recurs.sum()} recur there."
     if shared := len(set(samples["patient"]) & set(inputs.cohort(replicate).samples["patient"])):
-        text += f" {shared} patient names are in both cohorts: if they are the same people, this is no independent test."
+        text += f" {shared} patient names are in both cohorts, so this may be no independent test."
     return text

@@ -22,13 +22,13 @@ def write_networks(networks: Networks, path: Path) -> int:
 
     A tumour with no significant pair gets one row that has only its name, so that it still counts.
     """
-    samples = pa.array(networks.samples["sample"], pa.string())
+    samples = pa.array(networks.samples["sample"].iloc[networks.tumours].tolist())
     names = [
         pa.array(pd.Categorical(networks.pairs[name])).cast(_SCHEMA.field(name).type) for name in _NAMES[1:]
     ]
     written, waiting = 0, []
     with pq.ParquetWriter(path, _SCHEMA, use_dictionary=list(_NAMES)) as writer:
-        for sample in networks.each_tumour("Writing the tumours' networks"):
+        for place, sample in enumerate(networks.each_tumour("Writing the tumours' networks")):
             found, delta, z = networks.significant(sample)
             numbers = [
                 pa.array(values, from_pandas=True) for values in (delta, z, networks.p(sample, found, z))
@@ -36,7 +36,7 @@ def write_networks(networks: Networks, path: Path) -> int:
             columns = [column.take(found) for column in names] + numbers
             if not len(found):
                 columns = [pa.nulls(1, column.type) for column in columns]
-            owner = pa.DictionaryArray.from_arrays(np.full(len(columns[0]), sample, np.int32), samples)
+            owner = pa.DictionaryArray.from_arrays(np.full(len(columns[0]), place, np.int32), samples)
             waiting.append(pa.record_batch([owner, *columns], schema=_SCHEMA))
             written += len(found)
             if sum(map(len, waiting)) >= _ROWS_A_GROUP or sample == networks.tumours[-1]:

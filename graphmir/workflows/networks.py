@@ -3,30 +3,22 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from graphmir.analytics.confirmation import confirmation
-from graphmir.analytics.dark_matter import DarkMatter, activity_table, dark_matter, is_active
+from graphmir.analytics.dark_matter import activity_table, dark_matter
 from graphmir.analytics.differential import cohort_statistics
 from graphmir.analytics.sample_networks import Networks
-from graphmir.analytics.semantic import descendants
 from graphmir.model.errors import InputError
 from graphmir.model.progress import log
-from graphmir.model.results import Picture, Run
+from graphmir.model.results import Run
 from graphmir.workflows.inputs import Inputs
 from graphmir.workflows.names import find_disease, find_sample
 from graphmir.workflows.network_file import write_networks
-from graphmir.workflows.network_findings import confirmation_findings, network_findings
-from graphmir.workflows.options import command_line
+from graphmir.workflows.network_run import KEEP, network_run
 from graphmir.workflows.output import whole_file
 from graphmir.workflows.paired import Settings, cohort_with_reference, sample_networks
 from graphmir.workflows.session import Session
-
-KEEP = 200
-_DEFAULTS = Settings().parameters | {"keep": KEEP, "shuffle": True, "disease": None}
 
 
 def networks(
@@ -47,7 +39,7 @@ def networks(
     """Build each tumour's network and the basic networks, find dark-matter miRNAs, and store it all.
 
     `show` chooses what is returned: the "activity" of the active miRNAs, the basic networks' "edges", or all
-    the "mirnas" or "pairs" that were tested. `test` is "calibrated" or the paper's "normal", at level `alpha`.
+    the "mirnas" or "pairs" tested. `test` is "calibrated" or the paper's "normal", at level `alpha`.
     The graph gets each tumour's `keep` strongest pairs (or "all"), and the Parquet file `out` every
     significant one. `reference` names a cohort whose normals to use. `disease` marks the miRNAs known for it.
     `evidence` ("strong", "weak" or "predicted") is the least that a target needs, and `source` names the
@@ -68,20 +60,21 @@ def networks(
         loaded = cohort_with_reference(inputs, cohort, settings)
         tumours = _announced(sample_networks(inputs, loaded, settings))
         found = dark_matter(tumours, cohort_statistics(loaded), shuffle=shuffle)
-        run = _run(session, inputs, tumours, found, parameters | {"disease": disease})
+        run = network_run(session, inputs, tumours, found, parameters | {"disease": disease})
         written = write_networks(tumours, scratch) if scratch else 0
         session.save(run, inputs)
     for finding in run.findings:
         log.info("%s", finding)
     if out:
         log.info("Saved %s significant pairs in %s.", f"{written:,}", out)
-    return run.tables[show]
+    return run.tables[show].drop(columns=["node", "mature"])
 
 
 def stored_networks(session: Session, inputs: Inputs, cohort: str) -> Run:
     """The cohort's stored `networks` run, computed with the defaults and saved if there is none.
 
-    Its tables are `activity`, `edges`, `mirnas` and `pairs`, as `networks` shows them.
+    Its tables are `activity`, `edges`, `mirnas` and `pairs`, as `networks` shows them, with each miRNA's
+    `node` and `mature` name.
     """
     name = inputs.cohort_name(cohort)
     if f"networks:{name}" not in session.store.runs():
@@ -133,15 +126,6 @@ def sample(
     return pairs[["mirna", "gene", "delta", "z", "p", "network", "evidence"]]
 
 
-def known_mirnas(inputs: Inputs, disease: str) -> set[str]:
-    """The miRNAs that the loaded associations link to `disease` or to a disease below it in MeSH."""
-    associations = inputs.table("associations", ["mirna", "disease"])
-    if associations.empty:
-        raise InputError("`--disease` needs known links. Load some with `graphmir load associations FILE`.")
-    below = descendants(inputs.table("is_a"), disease)
-    return set(associations.loc[associations["disease"].isin(below), "mirna"])
-
-
 def _check_choice(option: str, given: str, choices: tuple[str, ...]) -> None:
     if given not in choices:
         raise InputError(f"{option} is {given!r}. Choose from: {', '.join(choices)}.")
@@ -151,73 +135,3 @@ def _announced(tumours: Networks) -> Networks:
     for note in tumours.notes:
         log.info("%s", note)
     return tumours
-
-
-def _run(
-    session: Session, inputs: Inputs, tumours: Networks, found: DarkMatter, parameters: dict[str, Any]
-) -> Run:
-    name, disease, mirnas = tumours.name, parameters["disease"], found.mirnas
-    findings, extra = (
-        network_findings(tumours, found, shuffle=parameters["shuffle"], reference=parameters["reference"]),
-        {},
-    )
-    if disease:
-        mirnas = mirnas.copy()
-        mirnas.insert(
-            mirnas.columns.get_loc("dark") + 1, "known", mirnas["node"].isin(known_mirnas(inputs, disease))
-        )
-        extra["confirmation"] = confirmation(mirnas)
-        findings += confirmation_findings(extra["confirmation"], disease)
-    active = mirnas[is_active(mirnas)].reset_index(drop=True)
-    tables = {"activity": active, "edges": found.edges, **extra, "mirnas": mirnas, "pairs": found.pairs}
-    edges = {"rewired": found.edges, "active": active, **_strongest(tumours, parameters["keep"])}
-    return Run(
-        f"networks:{name}",
-        _command(name, parameters),
-        parameters | {"threshold": found.threshold if np.isfinite(found.threshold) else None},
-        findings,
-        tables,
-        _pictures(inputs, name, tables, disease) if session.figures else [],
-        {kind: _by_node(rows).assign(cohort=name) for kind, rows in edges.items()},
-    )
-
-
-def _strongest(tumours: Networks, keep: int | str) -> dict[str, pd.DataFrame]:
-    """The `perturbs` and `significant` tables."""
-    most = None if keep == "all" else int(keep)
-    parts, counts = zip(
-        *(tumours.network(row, most) for row in tumours.each_tumour("Ranking pairs")), strict=True
-    )
-    names = tumours.samples["sample"].array[tumours.tumours]
-    kept = pd.concat(parts, ignore_index=True)
-    ends = tumours.pairs[["node", "mature", "gene"]].iloc[kept.pop("pair")].reset_index(drop=True)
-    return {
-        "perturbs": ends.join(kept).assign(sample=names.repeat([len(part) for part in parts])),
-        "significant": pd.DataFrame({"sample": names, "significant": counts}),
-    }
-
-
-def _by_node(rows: pd.DataFrame) -> pd.DataFrame:
-    """Printed tables name the form that was measured, and the graph names the node."""
-    return rows.drop(columns="mirna", errors="ignore").rename(columns={"node": "mirna"})
-
-
-def _command(cohort: str, parameters: dict[str, Any]) -> str:
-    given = {option: value for option, value in parameters.items() if value != _DEFAULTS[option]}
-    words = [word for name in given.pop("source", []) for word in ("--source", name)]
-    return command_line(
-        "networks", cohort, *words, *([] if given.pop("shuffle", True) else ["--no-shuffle"]), **given
-    )
-
-
-def _pictures(
-    inputs: Inputs, cohort: str, tables: dict[str, pd.DataFrame], disease: str | None
-) -> list[Picture]:
-    from graphmir.report.activity import activity_pictures
-    from graphmir.report.basic_network import basic_network
-
-    families = inputs.table("mirnas", ["name", "family"]).set_index("name")["family"]
-    clusters = inputs.table("precursors", ["mirna", "cluster"]).dropna()
-    drawn = [basic_network(edges, cohort) for _, edges in tables["edges"].groupby("network", sort=False)]
-    mirnas = tables["activity"].assign(family=tables["activity"]["node"].map(families))
-    return drawn + activity_pictures(mirnas, clusters, cohort, disease, tables.get("confirmation"))
