@@ -4,7 +4,7 @@ Its terms add up in log-odds, so a score is explained exactly. Diseases with no 
 smaller model. Nothing is pretrained: both are fitted on the problem at hand.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import pandas as pd
@@ -12,17 +12,17 @@ from scipy import sparse, special
 
 from graphmir.analytics.methods.forecast.record import Record
 from graphmir.analytics.methods.forecast.terms import studied_terms, unstudied_terms
-from graphmir.analytics.methods.forecast.training import Model, studied_model, unstudied_model
+from graphmir.analytics.methods.forecast.training import Model, Terms, studied_model, unstudied_model
 from graphmir.analytics.problem import Problem
 from graphmir.analytics.semantic import Matrix
 
 COLD_START = True
 
 
-def score(problem: Problem) -> Matrix:
-    """Each pair's estimated chance of being among the next to be reported."""
+def score(problem: Problem, without: Collection[str] = ()) -> Matrix:
+    """Each pair's estimated chance of being among the next to be reported, `without` those terms."""
     scores = np.empty(problem.shape)
-    for record, model in _layers(problem):
+    for record, model in _layers(problem, without):
         total = np.full(record.shape, model.intercept)
         for term, weight in model.weighted(record):
             total += weight * term.values
@@ -30,11 +30,11 @@ def score(problem: Problem) -> Matrix:
     return special.expit(scores, out=scores)
 
 
-def explain(problem: Problem, row: int, column: int) -> pd.DataFrame:
+def explain(problem: Problem, row: int, column: int, without: Collection[str] = ()) -> pd.DataFrame:
     """What each known pair nearby, and each of the other terms, adds to the pair's log-odds."""
     *_, (record, model) = (
         (record, model)
-        for record, model in _layers(problem)
+        for record, model in _layers(problem, without)
         if row in record.mirnas and column in record.diseases
     )
     at = int(record.mirnas.searchsorted(row)), int(record.diseases.searchsorted(column))
@@ -67,16 +67,20 @@ def explain(problem: Problem, row: int, column: int) -> pd.DataFrame:
     return table[["contribution", "kind", "mirna", "disease", "detail"]]
 
 
-def _layers(problem: Problem) -> Iterator[tuple[Record, Model]]:
+def _layers(problem: Problem, without: Collection[str]) -> Iterator[tuple[Record, Model]]:
     """Shrinking grids, each with its model. A pair's score is that of the last one that holds it.
 
     So nodes without pairs cannot move another pair's score, not even by rounding.
     """
     whole = Record.of(problem)
     seen = whole.part()
-    studied = studied_model(seen, studied_terms)
+    studied = studied_model(seen, _only(studied_terms, without))
     if seen.shape[1] < whole.shape[1]:
-        yield whole, unstudied_model(seen, unstudied_terms)
+        yield whole, unstudied_model(seen, _only(unstudied_terms, without))
     if seen.shape[0] < whole.shape[0]:
         yield whole.part(all_mirnas=True), studied
     yield seen, studied
+
+
+def _only(terms: Terms, without: Collection[str]) -> Terms:
+    return lambda record: (term for term in terms(record) if term.name not in without)

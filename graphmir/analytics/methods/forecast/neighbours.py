@@ -27,10 +27,10 @@ class Term:
     values: NDArray
     credit: Callable[[int, int], sparse.sparray] | None = None
 
-    def scaled(self, name: str, by_disease: NDArray) -> "Term":
-        """This term times a factor for each disease."""
-        credit = self.credit
-        return Term(name, self.values * by_disease, credit and (lambda r, c: credit(r, c) * by_disease[c]))
+    def scaled(self, factor: NDArray) -> "Term":
+        """This term times a `factor` for each miRNA or disease, so that its weight can vary with that."""
+        credit, factors = self.credit, np.broadcast_to(factor, self.values.shape)
+        return Term(self.name, self.values * factor, credit and (lambda r, c: credit(r, c) * factors[r, c]))
 
     @property
     def transposed(self) -> "Term":

@@ -35,7 +35,7 @@ class Record:
     def of(cls, problem: Problem) -> Self:
         """That of the whole grid."""
         first = problem.first_papers()
-        dated = 2 * np.count_nonzero(first) > len(first) and len(np.unique(first)) >= _LEAST_PAPERS
+        dated = 2 * len(first[first > 0]) > len(first) and len(np.unique(first)) >= _LEAST_PAPERS
         cited = problem.papers[problem.papers["pmid"] > 0] if dated else problem.papers.iloc[:0]
         (bare,) = np.nonzero((first == 0) | (not dated))
         rows = np.concatenate([problem.rows[bare], cited["row"].to_numpy(np.intp)])

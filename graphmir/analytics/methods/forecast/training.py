@@ -17,9 +17,10 @@ Terms = Callable[[Record], Iterable[Term]]
 _LATE_SHARES = (0.3, 0.2, 0.12, 0.06)
 _FOLDS = 5
 _NEGATIVES = 10_000
-_RIDGE = 30.0
+_RIDGE = 100.0
 _LEAST_HIDDEN = 10
-_BALANCE = 0.5
+_BALANCE = 0.25
+_TYPICAL_DEGREE = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +38,10 @@ class Model:
 
 @dataclass(frozen=True, eq=False)
 class Rehearsal:
-    """A `record` with pairs hidden. `hidden` marks them, among the `candidates` of its grid."""
+    """A `record` with pairs hidden. `hidden` marks them, among the `candidates` of its grid.
+
+    `degrees` are its diseases' numbers of pairs, the hidden ones included.
+    """
 
     record: Record
     hidden: Mask
@@ -85,14 +89,16 @@ def _sample(rehearsal: Rehearsal, terms: Terms, seed: int) -> tuple[NDArray, Mas
     weighted less. A disease with many pairs is weighted less too, since a user reads one disease's list.
     """
     record, candidates = rehearsal.record, rehearsal.candidates
-    papers = np.bincount(record.rows[record.is_first], minlength=record.shape[0])
-    chance = np.outer(np.sqrt(papers + 1, dtype=np.float32), np.sqrt(rehearsal.degrees + 1, dtype=np.float32))
+    degrees = np.bincount(record.rows[record.is_first], minlength=record.shape[0])
+    chance = np.outer(
+        np.sqrt(degrees + 1, dtype=np.float32), np.sqrt(rehearsal.degrees + 1, dtype=np.float32)
+    )
     chance *= candidates
     chance *= _NEGATIVES / chance.sum()
     chance[rehearsal.hidden] = 1
     rows, columns = np.nonzero(np.random.default_rng(seed).random(record.shape, np.float32) < chance)
     features = [np.broadcast_to(term.values, record.shape)[rows, columns] for term in terms(record)]
-    weights = (np.maximum(rehearsal.degrees[columns], 1) / 20) ** -_BALANCE / np.minimum(
+    weights = (np.maximum(rehearsal.degrees[columns], 1) / _TYPICAL_DEGREE) ** -_BALANCE / np.minimum(
         chance[rows, columns], 1
     )
     return np.column_stack(features), rehearsal.hidden[rows, columns], weights
