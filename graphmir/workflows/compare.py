@@ -7,7 +7,7 @@ from graphmir.model.cohort import ASSAY_NAMES
 from graphmir.model.errors import AnalysisError, InputError
 from graphmir.model.progress import log
 from graphmir.model.results import Run
-from graphmir.workflows.networks import stored_networks
+from graphmir.workflows.networks import store_missing_networks, stored_networks
 from graphmir.workflows.options import command_line, whole_number
 from graphmir.workflows.paired import Settings
 from graphmir.workflows.session import Session
@@ -25,6 +25,7 @@ def compare(session: Session, *cohorts: str, top: int = 200) -> pd.DataFrame:
     names = sorted({inputs.cohort_name(typed) for typed in cohorts})
     if len(names) < 2:
         raise InputError("Name at least two different cohorts to compare.")
+    store_missing_networks(session, names)
     runs = {name: stored_networks(session, inputs, name) for name in names}
     table = compare_cohorts({name: _scored_pairs(run) for name, run in runs.items()}, top)
     if table.empty:

@@ -18,7 +18,7 @@ from graphmir.workflows.paired import Settings
 from graphmir.workflows.session import Session
 
 KEEP = 200
-_DEFAULTS = Settings().parameters | {"keep": KEEP, "shuffle": True, "disease": None}
+DEFAULTS = Settings().parameters | {"keep": KEEP, "shuffle": True, "disease": None}
 _MOST_PERTURBS = 10_000_000
 
 
@@ -81,7 +81,7 @@ def _by_node(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _command(cohort: str, parameters: dict[str, Any]) -> str:
-    given = {option: value for option, value in parameters.items() if value != _DEFAULTS[option]}
+    given = {option: value for option, value in parameters.items() if value != DEFAULTS[option]}
     words = [word for name in given.pop("source", []) for word in ("--source", name)]
     return command_line(
         "networks", cohort, *words, *([] if given.pop("shuffle", True) else ["--no-shuffle"]), **given

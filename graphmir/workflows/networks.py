@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from graphmir.analytics.dark_matter import activity_table, dark_matter
+from graphmir.analytics.dark_matter import DarkMatter, activity_table, dark_matter
 from graphmir.analytics.differential import cohort_statistics
+from graphmir.analytics.parallel import parallel_map
 from graphmir.analytics.sample_networks import Networks
 from graphmir.model.errors import InputError
 from graphmir.model.progress import log
@@ -15,7 +16,7 @@ from graphmir.model.results import Run
 from graphmir.workflows.inputs import Inputs
 from graphmir.workflows.names import find_disease, find_sample
 from graphmir.workflows.network_file import write_networks
-from graphmir.workflows.network_run import KEEP, network_run
+from graphmir.workflows.network_run import DEFAULTS, KEEP, network_run
 from graphmir.workflows.output import whole_file
 from graphmir.workflows.paired import Settings, cohort_with_reference, sample_networks
 from graphmir.workflows.session import Session
@@ -77,13 +78,32 @@ def stored_networks(session: Session, inputs: Inputs, cohort: str) -> Run:
     `node` and `mature` name.
     """
     name = inputs.cohort_name(cohort)
-    if f"networks:{name}" not in session.store.runs():
-        log.info("Cohort %s has no stored networks, so they are computed first.", name)
-        networks(session, name)
+    store_missing_networks(session, [name])
     run = inputs.run(f"networks:{name}")
     inputs.check()
     assert run is not None
     return run
+
+
+def store_missing_networks(session: Session, cohorts: Sequence[str]) -> None:
+    """Give each of these loaded cohorts a `networks` run with the defaults, unless it has one."""
+    missing = {name: session.inputs() for name in cohorts if f"networks:{name}" not in session.store.runs()}
+    tasks = []
+    for name, inputs in missing.items():
+        log.info("Cohort %s has no stored networks, so they are computed first.", name)
+        loaded = cohort_with_reference(inputs, name, Settings())
+        tasks.append((_announced(sample_networks(inputs, loaded, Settings())), cohort_statistics(loaded)))
+    # A lone cohort stays here, so that its shuffles are what is spread over the cores.
+    results = parallel_map(_analyse, tasks, "Cohorts") if len(tasks) > 1 else map(_analyse, tasks)
+    for inputs, (tumours, _), found in zip(missing.values(), tasks, results, strict=True):
+        run = network_run(session, inputs, tumours, found, DEFAULTS)
+        session.save(run, inputs)
+        for finding in run.findings:
+            log.info("%s", finding)
+
+
+def _analyse(task: tuple[Networks, pd.DataFrame]) -> DarkMatter:
+    return dark_matter(*task)
 
 
 def sample(

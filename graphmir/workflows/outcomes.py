@@ -95,12 +95,14 @@ def _findings(
     cohort: str, title: str, table: pd.DataFrame, activity: pd.DataFrame, outcome: Outcome
 ) -> list[str]:
     passed = table.loc[table["fdr"] < FDR, "mirna"]
-    count = f"{len(passed):,}" if len(passed) else "none"
-    leaders = f", led by {', '.join(passed.head(3))}" if len(passed) else ""
-    findings = [
-        f"In {len(outcome.patients):,} patients of {cohort}, the activity of {count} of {len(table):,} "
-        f"miRNAs goes with {title} at an FDR of {FDR}{leaders}."
-    ]
+    tested = f"{len(table):,} miRNAs tested in {len(outcome.patients):,} patients of {cohort}"
+    if passed.empty:
+        findings = [f"Of {tested}, none has an activity that goes with {title} at an FDR of {FDR}."]
+    else:
+        findings = [
+            f"Of {tested}, activity goes with {title} in {len(passed):,} at an FDR of {FDR}, "
+            f"led by {', '.join(passed.head(3))}."
+        ]
     overall = associate(activity.rank(axis=1).mean().to_frame().T, outcome)["p"]
     if len(passed) and (overall < FDR).any():
         findings.append(
