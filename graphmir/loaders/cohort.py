@@ -37,9 +37,9 @@ def parse(request: Request) -> Source:
     if one_file := set(files.get("mrna", ())) == set(files.get("lncrna", ())):
         roles.remove("lncrna")
     chosen = chosen_scales(request.options.get("scale"))
-    assays, sheet = read_assays(request, roles, chosen)
+    assays, sheets = read_assays(request, roles, chosen)
     scales = {role: scale_of(assay, role, chosen.get(role)) for role, assay in assays.items()}
-    samples, columns, sample_notes = shared_samples(assays, sheet)
+    samples, columns, sample_notes = shared_samples(assays, sheets)
     libraries = _libraries({role: assays[role] for role in roles if scales[role] == COUNTS}, columns)
     species = commonest_species(assays["mirna"].features["typed"].tolist())
 

@@ -7,7 +7,8 @@ from graphmir.loaders import limits
 from graphmir.loaders.names import Naming, References, dataset_of
 from graphmir.loaders.network_files import files_in, read_network
 from graphmir.loaders.rows import Rows, data_files, holds, one_each, source_of
-from graphmir.loaders.samples import listed, read_sheet, sample_names, sample_table
+from graphmir.loaders.sample_sheet import given_sheets
+from graphmir.loaders.samples import listed, sample_names, sample_table
 from graphmir.loaders.table import header_key
 from graphmir.model.cohort import GENE_ASSAYS, TUMOUR, Cohort, SampleNetworks
 from graphmir.model.errors import InputError
@@ -29,11 +30,11 @@ def parse(request: Request) -> Source:
     if not any(rows.kept["mirna"].notna().any() for rows in files):
         raise InputError(f"{data_files(request)[0].name}: the networks have no edges. Nothing was loaded.")
 
-    sheet = read_sheet(request.files["samples"][0]) if "samples" in request.files else None
+    sheets = given_sheets(request)
     labels = sorted({label for rows in files for label in rows.kept["sample"].cat.categories})
-    names = sample_names([labels], sheet)
+    names = sample_names([labels], sheets)
     first_label = {names[label]: label for label in reversed(labels)}
-    samples, notes = sample_table(first_label, sheet, default=TUMOUR)
+    samples, notes = sample_table(first_label, sheets, default=TUMOUR)
     for rows in files:
         later = holds(lambda label: first_label[names[label]] != label, rows.kept["sample"])
         rows.skip(later, "another aliquot or vial of this sample comes first by name", "sample")

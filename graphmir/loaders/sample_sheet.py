@@ -6,25 +6,17 @@ from pathlib import Path
 
 import pandas as pd
 
-from graphmir.loaders.table import Table, header_key, is_missing, read_table, to_numbers
+from graphmir.loaders.table import header_key, is_missing, read_table, to_numbers
 from graphmir.loaders.table.numbers import is_number
 from graphmir.model.cohort import NORMAL, RESERVED_SAMPLE_COLUMNS, TUMOUR
 from graphmir.model.errors import InputError
 from graphmir.model.schema import TEXT
+from graphmir.model.source import Request
 
 # These columns say what a sample is called in one expression file, where the files do not agree.
 LINKS = ("mirna_sample", "mrna_sample", "lncrna_sample")
 COLUMNS = {
-    "sample": (
-        "sample",
-        "sample id",
-        "sample name",
-        "sample barcode",
-        "barcode",
-        "geo accession",
-        "id",
-        "name",
-    ),
+    "sample": ("sample", "sample id", "sample name", "sample barcode", "barcode", "geo accession", "id"),
     "tissue": ("tissue", "tissue type", "sample type", "condition", "group", "type"),
     "patient": ("patient", "patient id", "case id", "bcr patient barcode", "subject", "subject id", "donor"),
     "batch": (),
@@ -33,7 +25,7 @@ COLUMNS = {
 
 _ABOUT_FILES = {"fileid", "datacategory", "datatype"}
 _NORMAL = re.compile(
-    r"^(n|nt|nat)$|\b(normals?|healthy|controls?|ctrl|adjacent|(non|para|peri) ?(tumou?r|cancer)\w*)\b"
+    r"^(n|nt|nat)$|\b(normals?|healthy|controls?|ctrl|adjacent|(non|para|peri) ?(tumo|cancer|carcin)\w*)\b"
 )
 _TUMOUR = re.compile(
     r"^(t|tp|tm|case|primary)$|\b(tumou?r\w*|cancer\w*|malignant|metasta\w+|recurrent|\w*(carcin|sarc)oma)\b"
@@ -49,6 +41,11 @@ class Sheet:
     rows: pd.DataFrame
     facts: pd.DataFrame
     notes: list[str]
+
+
+def given_sheets(request: Request, columns: str | None = None) -> list[Sheet]:
+    """The sheets of `--samples`, in the order of their names."""
+    return [read_sheet(path, columns) for path in sorted(request.files.get("samples", ()))]
 
 
 def read_sheet(path: Path, columns: str | None = None) -> Sheet:
@@ -69,16 +66,22 @@ def read_sheet(path: Path, columns: str | None = None) -> Sheet:
             f"{path.name}: ignored {len(left_out):,} rows that describe no sample, "
             f"the first on line {left_out[0]}."
         )
-    facts = {}
-    for name, cells in table.others.items():
-        if not ("file_name" in table.found and header_key(str(name)) in _ABOUT_FILES):
-            taken = name in (*RESERVED_SAMPLE_COLUMNS, *COLUMNS)
-            facts[f"sheet_{name}" if taken else name] = _numbers_or_text(_blanked(cells), path, notes)
-    if "tissue" in table.found and not _says_tissue(table, rows["tissue"]):
-        facts[table.found["tissue"]] = _numbers_or_text(rows["tissue"], path, notes)
-        rows["tissue"] = pd.Series(index=rows.index, dtype=TEXT)
-    rows["tissue"] = _tissues(rows["tissue"][~unnamed].dropna(), table)
-    return Sheet(path, rows[~unnamed], pd.DataFrame(facts, index=rows.index)[~unnamed], notes)
+    others = {str(name): _blanked(cells) for name, cells in table.others.items()}
+    if "tissue" in table.found:
+        others = {table.found["tissue"]: rows["tissue"]} | others
+    # A column named `tissue` or `group` may be about something else, such as the organ.
+    headings = {header_key(name) for name in (*COLUMNS["tissue"], table.found.get("tissue", "tissue"))}
+    telling = (name for name, cells in others.items() if header_key(name) in headings and _says_tissue(cells))
+    heading = next(telling, None)
+    rows["tissue"] = _tissues(others.pop(heading)[~unnamed].dropna(), heading, path) if heading else None
+    facts = {
+        f"sheet_{name}" if name in (*RESERVED_SAMPLE_COLUMNS, *COLUMNS) else name: _typed(
+            cells, name, path, notes
+        )
+        for name, cells in others.items()
+        if not ("file_name" in table.found and header_key(name) in _ABOUT_FILES)
+    }
+    return Sheet(path, rows[~unnamed].astype(TEXT), pd.DataFrame(facts, index=rows.index)[~unnamed], notes)
 
 
 def tissue_of(typed: str) -> str | None:
@@ -89,17 +92,16 @@ def tissue_of(typed: str) -> str | None:
     return TUMOUR if _TUMOUR.search(text) and not re.search(r"\b(no|not|non|free|control)\b", text) else None
 
 
-def _says_tissue(table: Table, cells: pd.Series) -> bool:
-    """A column named `group` or `type` may be about something else."""
-    return header_key(table.found["tissue"]) == "tissue" or any(map(tissue_of, cells.dropna().unique()))
+def _says_tissue(cells: pd.Series) -> bool:
+    return any(map(tissue_of, cells.dropna().unique()))
 
 
-def _tissues(cells: pd.Series, table: Table) -> pd.Series:
+def _tissues(cells: pd.Series, heading: str, path: Path) -> pd.Series:
     tissues = cells.map({typed: tissue_of(typed) for typed in cells.unique()}).astype(TEXT)
     if tissues.isna().any():
         line = tissues.index[tissues.isna()][0]
         raise InputError(
-            f"{table.path.name}, line {line}: {cells[line]!r} in column {table.found['tissue']!r} is "
+            f"{path.name}, line {line}: {cells[line]!r} in column {heading!r} is "
             "neither normal nor tumour. Write one of those, or leave the cell empty."
         )
     return tissues
@@ -109,11 +111,12 @@ def _blanked(cells: pd.Series) -> pd.Series:
     return cells.mask((is_missing(cells) & (cells.str.lower() != "none")) | cells.str.fullmatch(_NOT_GIVEN))
 
 
-def _numbers_or_text(cells: pd.Series, path: Path, notes: list[str]) -> pd.Series:
+def _typed(cells: pd.Series, name: str, path: Path, notes: list[str]) -> pd.Series:
+    """Numbers, if every cell is one."""
     try:
         numbers = to_numbers(cells, lambda row: f"{path.name}, line {cells.index[row]}")
         return pd.Series(numbers, index=cells.index)
     except InputError as error:
         if 2 * is_number(cells).sum() > cells.count():
-            notes.append(f"The column {cells.name!r} is kept as text. {error}")
+            notes.append(f"The column {name!r} is kept as text. {error}")
         return cells

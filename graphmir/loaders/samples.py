@@ -10,12 +10,10 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from graphmir.loaders.barcodes import barcode
-from graphmir.loaders.sample_sheet import Sheet, read_sheet
+from graphmir.loaders.sample_sheet import Sheet
 from graphmir.model.cohort import NORMAL, TUMOUR
 from graphmir.model.errors import InputError
 from graphmir.model.schema import TEXT
-
-__all__ = ["listed", "matching_samples", "read_sheet", "sample_key", "sample_names", "sample_table"]
 
 
 def sample_key(typed: str) -> str:
@@ -25,12 +23,12 @@ def sample_key(typed: str) -> str:
     return re.sub(r"^x(?=\d)", "", re.sub(r"[\W_]", "-", typed.strip().casefold()))
 
 
-def sample_names(files: Sequence[Sequence[str]], sheet: Sheet | None = None) -> dict[str, str]:
-    """The sample that each label of each file means. It is spelled as in the sheet, or else the first file.
+def sample_names(files: Sequence[Sequence[str]], sheets: Sequence[Sheet] = ()) -> dict[str, str]:
+    """The sample that each label of each file means. It is spelled as in a sheet, or else the first file.
 
     A barcode is cut to its sample, and a patient's barcode means that patient's only tumour in the files.
     """
-    groups = [sheet.rows["sample"].tolist(), *files] if sheet else list(files)
+    groups = [*(sheet.rows["sample"].tolist() for sheet in sheets), *files]
     keys = {label: sample_key(label) for group in groups for label in group}
     spellings: dict[str, list[set[str]]] = defaultdict(lambda: [set() for _ in groups])
     for position, group in enumerate(groups):
@@ -52,11 +50,12 @@ def sample_names(files: Sequence[Sequence[str]], sheet: Sheet | None = None) -> 
 
 
 def sample_table(
-    names: Iterable[str], sheet: Sheet | None = None, *, default: str | None = None
+    names: Iterable[str], sheets: Sequence[Sheet] = (), *, default: str | None = None
 ) -> tuple[pd.DataFrame, list[str]]:
     """`Cohort.samples` for these `sample_names`, and notes for the user.
 
-    The tissue is the sheet's, else the barcode's, else `default`. A sample with none is left out.
+    The tissue is the first sheet's that gives one, else the barcode's, else `default`.
+    A sample with none is left out.
     """
     names = sorted(set(names))
     codes = [barcode(name) for name in names]
@@ -68,17 +67,12 @@ def sample_table(
         },
         dtype=TEXT,
     )
-    notes: list[str] = []
-    if sheet:
-        samples, notes = _described(samples, sheet)
+    samples, notes = _described(samples, sheets)
     samples["tissue"] = samples["tissue"].fillna(default) if default else samples["tissue"]
     unknown = samples["tissue"].isna()
     if unknown.all():
-        cause = (
-            f"{sheet.path.name} does not say"
-            if sheet
-            else "They are not TCGA sample barcodes, so nothing says"
-        )
+        cause = "They are not TCGA sample barcodes, so nothing says"
+        cause = f"{sheets[0].path.name} does not say" if sheets else cause
         raise InputError(
             f"The samples are {listed(names)}. {cause} which of them are tumours. Give --samples a sheet "
             "with these names in a column `sample`, and normal or tumour in a column `tissue`."
@@ -109,35 +103,37 @@ def listed(names: Iterable[str], most: int = 5) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
-def _described(samples: pd.DataFrame, sheet: Sheet) -> tuple[pd.DataFrame, list[str]]:
-    lines = _sheet_lines(samples, sheet)
-    rows, facts = (part.reindex(lines).reset_index(drop=True) for part in (sheet.rows, sheet.facts))
-    notes = list(sheet.notes)
-    if absent := [name for name, line in zip(samples["sample"], lines, strict=True) if not line]:
-        notes.append(f"Not in {sheet.path.name}: {listed(absent)}.")
-    # What a sheet says of a patient's tissue is about the tumour, and must not relabel the matched normal.
-    of_patient = rows["sample"].map(
-        lambda name: (code := barcode(name)) and not code.code, na_action="ignore"
-    )
-    tissue = rows["tissue"].mask(of_patient.eq(True) & samples["tissue"].notna())
-    overruled = tissue.notna() & samples["tissue"].notna() & (tissue != samples["tissue"])
-    for name in samples["sample"][overruled & (tissue == NORMAL)]:
+def _described(samples: pd.DataFrame, sheets: Sequence[Sheet]) -> tuple[pd.DataFrame, list[str]]:
+    """`samples` with what the sheets say. A later sheet fills only what the earlier ones left open."""
+    said = pd.DataFrame(index=samples.index, columns=["patient", "tissue"], dtype=TEXT)
+    notes = [note for sheet in sheets for note in sheet.notes]
+    for sheet in sheets:
+        lines = _sheet_lines(samples["sample"], said["patient"].fillna(samples["patient"]), sheet)
+        if absent := [name for name, line in zip(samples["sample"], lines, strict=True) if not line]:
+            notes.append(f"Not in {sheet.path.name}: {listed(absent)}.")
+        rows = pd.concat([sheet.rows[["patient", "tissue", "batch"]], sheet.facts], axis=1)
+        # What a sheet says of a patient's tissue is about the tumour, and must not relabel the normal.
+        of_patients = sheet.rows["sample"].map(lambda name: bool((code := barcode(name)) and not code.code))
+        coded = samples["tissue"].notna() & of_patients.reindex(lines, fill_value=False).to_numpy(bool)
+        rows = rows.reindex(lines).reset_index(drop=True)
+        rows["tissue"] = rows["tissue"].mask(coded)
+        for name, cells in rows.dropna(axis=1, how="all").items():
+            if name not in said:
+                said[name] = cells
+            elif said[name].dtype == cells.dtype:
+                said[name] = said[name].fillna(cells)
+    overruled = samples["sample"][
+        (said["tissue"].fillna(samples["tissue"]) != samples["tissue"]) & samples["tissue"].notna()
+    ]
+    for name in overruled:
         if (code := barcode(name)) and code.is_metastatic:
-            raise InputError(
-                f"{sheet.path.name}: {name} is listed as normal, "
-                "but its barcode is a metastasis's. Correct it."
-            )
-    if overruled.any():
-        notes.append(f"The sheet overrules the barcode's tissue: {listed(samples['sample'][overruled])}.")
-    samples = samples.assign(
-        patient=rows["patient"].fillna(samples["patient"]), tissue=tissue.fillna(samples["tissue"])
-    )
-    return pd.concat(
-        [samples, pd.concat([rows[["batch"]], facts], axis=1).dropna(axis=1, how="all")], axis=1
-    ), notes
+            raise InputError(f"The sample sheet lists {name} as normal, but its barcode is a metastasis's.")
+    if len(overruled):
+        notes.append(f"The sheet overrules the barcode's tissue: {listed(overruled)}.")
+    return samples[["sample"]].join(said.fillna(samples[["patient", "tissue"]])), notes
 
 
-def _sheet_lines(samples: pd.DataFrame, sheet: Sheet) -> list[int]:
+def _sheet_lines(names: pd.Series, patients: pd.Series, sheet: Sheet) -> list[int]:
     """The line that describes each sample or else its patient, or 0. Of two vials' lines, the first's."""
     _check_repeats(sheet)
     typed = sheet.rows["sample"].sort_values(ascending=False)
@@ -145,7 +141,7 @@ def _sheet_lines(samples: pd.DataFrame, sheet: Sheet) -> list[int]:
     loose = {sample_key(name): line for line, name in typed.items()}
     return [
         exact.get(name) or loose.get(sample_key(name)) or loose.get(sample_key(patient), 0)
-        for name, patient in zip(samples["sample"], samples["patient"], strict=True)
+        for name, patient in zip(names, patients, strict=True)
     ]
 
 

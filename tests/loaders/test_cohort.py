@@ -69,7 +69,7 @@ def test_the_scale_is_found_or_chosen(tmp_path, values, option, scale):
         ({"mrna": MRNAS.replace(2.0, -999)}, "mrna.tsv, line 3: -999"),
         ({"mirna": MRNAS, "mrna": MIRNAS}, "most rows are not miRNAs"),
         ({"mirna": MIRNAS.replace(25, 1.025)}, "the point in values such as 1.025 may separate thousands"),
-        ({"mrna": MRNAS.to_csv(index=False)}, "its first column, TCGA-ZZ-0001-01, holds values"),
+        ({"mrna": MRNAS.to_csv(index=False)}, "no column names the rows"),
         ({"mrna": MIRNAS}, "most rows are miRNAs, not genes"),
         ({"mrna": "mirna\tgene\nhsa-miR-1\tFIN1\n"}, "not a matrix"),
         ({"mrna": MRNAS.rename(columns=lambda name: name.replace("ZZ", "YY"))}, "No sample is in every file"),

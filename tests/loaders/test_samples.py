@@ -1,13 +1,14 @@
 import pytest
 
-from graphmir.loaders.sample_sheet import tissue_of
-from graphmir.loaders.samples import read_sheet, sample_names, sample_table
+from graphmir.loaders.sample_sheet import read_sheet, tissue_of
+from graphmir.loaders.samples import sample_names, sample_table
 from graphmir.model.errors import InputError
 from tests.invented import write
 
 
-def described(tmp_path, names, text):
-    samples, notes = sample_table(names, read_sheet(*write(tmp_path, {"sheet.csv": text})))
+def described(tmp_path, names, *texts):
+    paths = write(tmp_path, {f"{'more ' * at}sheet.csv": text for at, text in enumerate(texts)})
+    samples, notes = sample_table(names, [read_sheet(path) for path in paths])
     return samples.set_index("sample"), " ".join(notes)
 
 
@@ -54,7 +55,15 @@ def test_tissue_from_the_barcode():
     [
         (
             "normal",
-            ["Normal", "N", "Solid Tissue Normal", "non-tumor", "tumor-adjacent normal", "healthy control"],
+            [
+                "Normal",
+                "N",
+                "Solid Tissue Normal",
+                "non-tumor",
+                "paracarcinoma",
+                "tumor-adjacent normal",
+                "healthy control",
+            ],
         ),
         ("tumour", ["Tumor", "T", "Primary Tumor", "Metastatic", "lung adenocarcinoma", "case"]),
         (None, ["breast", "abnormal", "no tumour", "tumor free", "tumor control", "benign", "0"]),
@@ -88,6 +97,17 @@ def test_a_column_of_numbers_with_a_stray_word_is_reported(tmp_path):
     assert samples["batch"].tolist() == ["1", "1", "2"]
 
 
+def test_a_second_sheet_may_describe_the_first_ones_patients(tmp_path):
+    first = "sample,tissue,condition,patient\na,breast,tumor,p\nb,breast,normal,p\n"
+    samples, _ = described(tmp_path, ["a", "b"], first, "patient,type,days\np,carcinoma,30\n")
+    assert samples.to_dict("list") == {
+        "patient": ["p", "p"],
+        "tissue": ["tumour", "normal"],
+        "sheet_tissue": ["breast", "breast"],
+        "days": [30, 30],
+    }
+
+
 def test_a_group_that_is_no_tissue_is_a_fact(tmp_path):
     samples, _ = described(tmp_path, ["TCGA-ZZ-0001-01"], "sample,group\nTCGA-ZZ-0001-01A,LumA\n")
     assert samples.iloc[0].to_dict() == {"patient": "TCGA-ZZ-0001", "tissue": "tumour", "group": "LumA"}
@@ -113,4 +133,4 @@ def test_real_gdc_sheets_agree_with_their_barcodes(data, name):
     sheet = read_sheet(data / f"formats/gdc/gdc_sample_sheet.{name}.tsv")
     names = sample_names([sheet.rows["sample"].tolist()]).values()
     assert sheet.rows["tissue"].notna().all()
-    assert sample_table(names, sheet)[0][["sample", "patient", "tissue"]].equals(sample_table(names)[0])
+    assert sample_table(names, [sheet])[0][["sample", "patient", "tissue"]].equals(sample_table(names)[0])

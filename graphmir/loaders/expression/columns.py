@@ -1,6 +1,7 @@
 """Which column of each matrix stands for which sample of the cohort."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -13,11 +14,11 @@ from graphmir.model.errors import InputError
 
 
 def shared_samples(
-    assays: dict[str, Expression], sheet: Sheet | None
+    assays: dict[str, Expression], sheets: Sequence[Sheet]
 ) -> tuple[pd.DataFrame, dict[str, list[int]], list[str]]:
     """The samples that every assay has, the column of each in every assay, and notes on the others."""
-    labels = {role: _linked(assay.samples, role, sheet) for role, assay in assays.items()}
-    names = sample_names(list(labels.values()), sheet)
+    labels = {role: _linked(assay.samples, role, sheets) for role, assay in assays.items()}
+    names = sample_names(list(labels.values()), sheets)
     notes: list[str] = []
     columns = {
         role: _one_column_each(assay, [names[label] for label in labels[role]], notes)
@@ -39,17 +40,17 @@ def shared_samples(
                 f"{role}: left out {len(alone):,} of {len(found):,} samples, which another file lacks: "
                 f"{listed(alone, 3)}."
             )
-    samples, told = sample_table(shared, sheet)
+    samples, told = sample_table(shared, sheets)
     chosen = {role: [found[name] for name in samples["sample"].tolist()] for role, found in columns.items()}
     return samples, chosen, notes + told
 
 
-def _linked(labels: list[str], role: str, sheet: Sheet | None) -> list[str]:
-    if sheet is None:
-        return labels
-    own = sheet.rows[f"{role}_sample"]
-    own = (own.fillna(sheet.rows["mrna_sample"]) if role == "lncrna" else own).dropna()
-    samples = dict(zip(map(sample_key, own), sheet.rows["sample"][own.index], strict=True))
+def _linked(labels: list[str], role: str, sheets: Sequence[Sheet]) -> list[str]:
+    samples: dict[str, str] = {}
+    for rows in (sheet.rows for sheet in reversed(sheets)):
+        own = rows[f"{role}_sample"]
+        own = (own.fillna(rows["mrna_sample"]) if role == "lncrna" else own).dropna()
+        samples.update(zip(map(sample_key, own), rows["sample"][own.index], strict=True))
     return [samples.get(sample_key(label), label) for label in labels]
 
 

@@ -26,7 +26,6 @@ _MEASURES = {
 }
 _SYMBOL = r"(gene|hgnc|hugo|externalgene)?(symbol|name)|gene|description"
 _GENE_ID = r"(entrez|ncbi|ensembl)(gene)?(id)?|geneid"
-_NUMBER = re.compile(r"[-+\d.,e]+")
 _ENSEMBL = re.compile(r"ENS[A-Z]*G\d{11}")
 
 
@@ -35,10 +34,6 @@ def read_expression_matrix(
 ) -> Expression:
     """`known_samples` has the `sample_key` of each sample met so far, by which a transposed file is told."""
     matrix, scale = _one_measure(read_matrix(path))
-    if share(matrix.rows, _NUMBER.fullmatch) == 1 and _sampleness([matrix.corner], role, known_samples) > 0:
-        raise InputError(
-            f"{path.name}: its first column, {matrix.corner}, holds values. Put the molecules' names before it."
-        )
     if _sampleness(matrix.rows, role, known_samples) > _sampleness(matrix.columns, role, known_samples):
         header = np.full(len(matrix.columns), max(matrix.lines[0] - 1, 1))
         features, samples, values = (

@@ -13,7 +13,7 @@ from graphmir.loaders.expression.probes import ProbeMap, read_probes
 from graphmir.loaders.expression.scale import scale_of
 from graphmir.loaders.names.mirna_spelling import looks_like_mirna
 from graphmir.loaders.names.mirnas import NOT_A_MIRNA
-from graphmir.loaders.sample_sheet import Sheet, read_sheet
+from graphmir.loaders.sample_sheet import Sheet, given_sheets, read_sheet
 from graphmir.loaders.samples import listed, sample_key
 from graphmir.model.errors import InputError
 from graphmir.model.source import Request
@@ -27,9 +27,9 @@ _SUMMARY = (
 
 def read_assays(
     request: Request, roles: Sequence[str], scales: dict[str, str]
-) -> tuple[dict[str, Expression], Sheet | None]:
-    """Each role's matrix and the sheet that describes the samples: the user's, or else the GDC's."""
-    given = [read_sheet(path, request.options.get("columns")) for path in request.files.get("samples", ())]
+) -> tuple[dict[str, Expression], list[Sheet]]:
+    """Each role's matrix and the sheets that describe the samples: the user's, and then the GDC's."""
+    given = given_sheets(request, request.options.get("columns"))
     lying = [
         read_sheet(path) for path in gdc.sheets_in([path for role in roles for path in request.files[role]])
     ]
@@ -40,12 +40,12 @@ def read_assays(
         paths = sorted(request.files[role])
         if any(path.is_dir() for path in paths) or all(map(gdc.layout_of, paths)):
             assay, used = gdc.read_sample_files(paths, role, [*lying, *given])
-            describing += [sheet for sheet in used if not given and sheet not in describing]
+            describing += [sheet for sheet in used if sheet not in describing]
             assays[role] = _molecules(assay, role)
         else:
             assays[role] = _matrices(paths, role, scales.get(role), known, probes)
         known |= set(map(sample_key, assays[role].samples))
-    return assays, _joined(describing)
+    return assays, describing
 
 
 def _matrices(
@@ -79,14 +79,3 @@ def _molecules(assay: Expression, role: str) -> Expression:
     if np.isnan(np.fmax.reduce(assay.values, axis=None, initial=np.nan)):
         raise InputError(f"{assay.name}: no molecule has a value. Check that this is an expression file.")
     return assay
-
-
-def _joined(sheets: list[Sheet]) -> Sheet | None:
-    """The GDC gives one sheet for each download, and miRNAs and genes are often two."""
-    if len(sheets) < 2:
-        return sheets[0] if sheets else None
-    rows, facts = (pd.concat([getattr(sheet, part) for sheet in sheets]) for part in ("rows", "facts"))
-    rows.index = facts.index = pd.RangeIndex(2, len(rows) + 2)
-    first = ~rows.duplicated(["sample", "tissue"])
-    notes = [note for sheet in sheets for note in sheet.notes]
-    return Sheet(Path(" + ".join(sheet.path.name for sheet in sheets)), rows[first], facts[first], notes)
