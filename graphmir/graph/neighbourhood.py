@@ -183,7 +183,9 @@ def _left_out(layer: _Layer, shown: int, total: int, tied: bool) -> str:
     where = ", among the neighbours" if layer.among_neighbours else ""
     which = f"the strongest {shown:,}" if relation.weight else f"{shown:,}"
     ties = " Equals at the cut were taken by name." if tied else ""
-    return f"{relation.meaning}{where}: {which} of {total:,}, with {total - shown:,} left out.{ties}"
+    # Unlike loaded links, these results are stored only in part.
+    stored = " stored" if layer.type in ("PREDICTED", "SIMILAR_TO", "PERTURBS") else ""
+    return f"{relation.meaning}{where}: {which} of {total:,}{stored}, with {total - shown:,} left out.{ties}"
 
 
 def _add_cohort_results(read: Read, network: nx.MultiDiGraph, cohort: str) -> None:

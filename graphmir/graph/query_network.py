@@ -8,23 +8,25 @@ import networkx as nx
 from neo4j.graph import Node, Path, Relationship
 
 from graphmir.graph.blobs import Read
+from graphmir.graph.layout import NODE_LABELS
 from graphmir.graph.networks import Edge, as_network
 from graphmir.model.errors import InputError
 
 _WEIGHTS = ("weight", "score", "activity", "z")
+_NAMED_LABELS = (*NODE_LABELS.values(), "Family", "Cluster", "Sample", "Cohort", "Pair")
 _INTERNAL_LABELS = frozenset({"Graphmir", "Stored"})
 
 
 def query_network(read: Read, result: neo4j.EagerResult) -> nx.MultiDiGraph:
     """The relationships and paths that a query returned; without any, one edge for each of its rows.
 
-    A row's edge joins its first two columns of names or nodes. An edge's weight is its `weight`, `score`,
-    `activity` or the size of its `z`, whichever it has first, and otherwise 1.
+    A row's edge joins `source` and `target`, or else its first two columns of nodes or of their names.
+    A weight is the first that exists of `weight`, `score`, `activity` and the size of `z`, and otherwise 1.
     """
     entities = list(dict.fromkeys(_entities(value for record in result.records for value in record)))
     nodes = [node for node in entities if isinstance(node, Node) and not node.labels & _INTERNAL_LABELS]
     links = [link for link in entities if isinstance(link, Relationship)]
-    ends = [key for key in result.keys if any(isinstance(row[key], str | Node) for row in result.records)][:2]
+    ends = [] if links else _end_columns(read, result)
     if links or (nodes and len(ends) < 2):
         edges, notes = _of_relationships(read, links), []
     elif len(ends) == 2:
@@ -33,10 +35,11 @@ def query_network(read: Read, result: neo4j.EagerResult) -> nx.MultiDiGraph:
         if lost := len(result.records) - len(edges):
             notes.append(f"{lost:,} rows lack one of these, and were left out.")
     else:
-        found = "no two columns of names" if result.records else "no rows"
+        found = "no two columns that name nodes" if result.records else "no rows"
         raise InputError(
-            f"The query returned {found}, so there is no network. Return paths, relationships, or rows such "
-            "as `RETURN m.name, d.name, p.score`. `graphmir query` prints any table."
+            f"The query returned {found}, so there is no network. Return paths, relationships, rows such as "
+            "`m.name, d.name, p.score`, or columns named source and target. `graphmir export NAME` saves "
+            "one node's network, and `graphmir query` prints any table."
         )
     network = as_network(nodes, edges)
     network.graph.update(name="query", notes=notes)
@@ -51,6 +54,19 @@ def _entities(values: Iterable[Any]) -> Iterator[Node | Relationship]:
             yield from (*value.nodes, *value.relationships)
         elif isinstance(value, list | dict):
             yield from _entities(value.values() if isinstance(value, dict) else value)
+
+
+def _end_columns(read: Read, result: neo4j.EagerResult) -> list[str]:
+    """A column's first value tells whether it holds nodes or their names, and not, say, kinds of evidence."""
+    if {"source", "target"} <= set(result.keys):
+        return ["source", "target"]
+    firsts = {
+        key: next((row[key] for row in result.records if row[key] is not None), None) for key in result.keys
+    }
+    exists = " OR ".join(f"EXISTS {{ (:{label} {{name: name}}) }}" for label in _NAMED_LABELS)
+    texts = [value for value in firsts.values() if isinstance(value, str)]
+    (names,) = read(f"RETURN [name IN $texts WHERE {exists}]", texts=texts)[0]
+    return [key for key, value in firsts.items() if isinstance(value, Node) or value in names][:2]
 
 
 def _of_relationships(read: Read, links: list[Relationship]) -> list[Edge]:

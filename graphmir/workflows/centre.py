@@ -40,21 +40,15 @@ def find_centre(session: Session, typed: str, kind: str | None, cohort: str | No
     }
     if kinds:
         return finders[kinds[0]]()
-    advice = []
-    for name, finder in finders.items():
+    refusals = []
+    for finder in finders.values():
         try:
             return finder()
         except InputError as error:
-            if isinstance(error, _InSeveralCohortsError):
-                raise
-            if "Did you mean" in str(error) or "Loaded cohorts" in str(error):
-                advice.append(f"\n  {name}: {str(error).partition(f'{typed!r}. ')[2]}")
-    way_out = "".join(advice) or " `graphmir status` shows what is loaded."
-    raise InputError(f"No miRNA, disease, gene, sample or cohort is named {typed!r}.{way_out}")
-
-
-class _InSeveralCohortsError(InputError):
-    """The sample was found, but not in one cohort alone."""
+            refusals.append(str(error))
+    raise InputError(
+        "\n  ".join([f"{typed!r} names no single miRNA, disease, gene, sample or cohort.", *refusals])
+    )
 
 
 def _kinds_with_name(session: Session, typed: str) -> list[str]:
@@ -80,7 +74,7 @@ def _sample(session: Session, typed: str, cohort: str | None) -> Centre:
                 raise
     if len(found) > 1:
         cohorts = " and ".join(str(centre.cohort) for centre in found)
-        raise _InSeveralCohortsError(f"{typed!r} is a sample of {cohorts}. Choose one with --cohort.")
+        raise InputError(f"{typed!r} is a sample of {cohorts}. Choose one with --cohort.")
     if not found:
         raise InputError(f"No sample is named {typed!r}. With --cohort, near names are suggested.")
     return found[0]

@@ -39,7 +39,7 @@ def demo(session: Session, *, seed: int = 0, no_db: bool = False) -> Demo:
     folder = session.folder / "demo"
     study = simulate_study(folder / "study", seed)
     log.info("Simulated a study, in which every name and number is invented: %s", study.file)
-    with _own_session(folder, session.has_database and not no_db, session.figures) as own:
+    with demo_session(folder, session.has_database and not no_db, session.figures) as own:
         report = run(own, study.file)
         network = browser_url = None
         if own.has_database:
@@ -48,7 +48,8 @@ def demo(session: Session, *, seed: int = 0, no_db: bool = False) -> Demo:
         return Demo(study, recovery(study, own.store), folder, report, network, browser_url)
 
 
-def _own_session(folder: Path, database: bool, figures: bool) -> Session:
+def demo_session(folder: Path, database: bool, figures: bool) -> Session:
+    """A session on the server of `folder`, or where that cannot be, on memory."""
     if database and os.environ.get("NEO4J_URI"):
         log.warning(
             "NEO4J_URI is set, and the demo puts no invented data in your server, so it runs without a "

@@ -15,7 +15,7 @@ from graphmir.workflows.options import command_line, whole_number
 from graphmir.workflows.output import whole_file
 from graphmir.workflows.session import Session, file_stem
 
-_USUAL_NEIGHBOURS, _USUAL_PAIRS = 25, 200
+_USUAL_NEIGHBOURS, _USUAL_PAIRS = 20, 200
 _MOST_DRAWN_EDGES = 20_000
 _STATISTICS = ["degree", "betweenness", "module"]
 
@@ -34,7 +34,7 @@ def explore(
 
     `kind` ("mirna", "disease", "gene", "sample" or "cohort") settles a name that two kinds share.
     `cohort` says whose sample it is, or keeps one cohort's results. `top` is how many of the strongest
-    edges of each type to keep: by default 25, or 200 for a sample or cohort; 0 keeps all.
+    edges of each type to keep: by default 20, or 200 for a sample or cohort; 0 keeps all.
 
     Nodes have `name` and `label`, and with `stats` also `degree`, `betweenness` and `module`. Edges have
     `type` and `weight`. `graph["notes"]` says what was left out, and `graph["page"]` is the page's path.

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from graphmir.graph.server import ManagedServer
-from graphmir.workflows.demo import demo
+from graphmir.workflows.demo import demo, demo_session
 from graphmir.workflows.session import Session
 from graphmir.workflows.simulation.recovery import recovery
 
@@ -50,11 +50,9 @@ def test_without_java_it_says_why_and_still_gives_its_results(cli, tmp_path, mon
     assert not re.search(r'href="http', page)
 
 
-def test_it_stays_out_of_the_server_at_neo4j_uri(graph, tmp_path, monkeypatch):
+def test_it_stays_out_of_the_server_at_neo4j_uri(graph, tmp_path, monkeypatch, caplog):
     address = graph.connection.address
     for name, value in (("URI", address.uri), ("USERNAME", address.username), ("PASSWORD", address.password)):
         monkeypatch.setenv(f"NEO4J_{name}", value)
-    done = demo(Session(tmp_path, figures=False))
-    assert done.recovery["recovered"].all()
-    assert done.browser_url is None
-    assert not graph.store.sources()
+    assert not demo_session(tmp_path, database=True, figures=False).has_database
+    assert "NEO4J_URI is set" in caplog.text

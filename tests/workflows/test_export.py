@@ -80,7 +80,8 @@ def test_a_name_of_two_kinds_needs_its_kind(session):
         ("r", "PREDICTED"),
         ("m, r, d", "PREDICTED"),
         ("collect({link: r})", "PREDICTED"),
-        ("m.name, d.name, r.rank, r.score", "ROW"),
+        ("r.run, m.name, d.name, r.rank, r.score", "ROW"),
+        ("d.name AS target, m.name AS source, r.score", "ROW"),
         ("m, d, r.score AS weight", "ROW"),
     ],
 )
@@ -105,7 +106,7 @@ def test_stored_tables_are_never_exported(session):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["MATCH (n:MiRNA) RETURN count(n)"], "no two columns of names"),
+        (["MATCH (n:MiRNA)-[r:TARGETS]->() RETURN n.name, r.evidence"], "no two columns that name nodes"),
         (["MATCH (n:Cohort) RETURN n"], "no rows"),
         (["MATCH (n:MiRNA) SET n.x = 1 RETURN n"], "would change the graph"),
         ([HUB, "-p", "top=1"], "`graphmir query` lists them"),

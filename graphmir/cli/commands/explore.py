@@ -25,7 +25,7 @@ _TOP = "How many of the strongest edges of each type to keep; 0 is all."
 @click.argument("name")
 @_kind_option
 @_cohort_option
-@click.option("--top", type=int, help=f"{_TOP} [default: 25, or 200 for a sample or cohort]")
+@click.option("--top", type=int, help=f"{_TOP} [default: 20, or 200 for a sample or cohort]")
 @click.option("--stats", is_flag=True, help="Print each node's degree, betweenness and module, hubs first.")
 @click.option("--out", type=NEW_FILE, help="[default: in the workspace's results folder]")
 def explore(session: "Session", **options: Any) -> "DataFrame | None":

@@ -4,11 +4,15 @@ from typing import NamedTuple
 
 
 class Topic(NamedTuple):
-    """An analysis: its heading, the question it answers, and its sentence of the methods paragraph."""
+    """An analysis: its heading, the question it answers, and its sentence of the methods paragraph.
+
+    The report opens with its first `leading` findings, enough to include the control that qualifies them.
+    """
 
     title: str
     question: str
     method: str
+    leading: int = 2
 
 
 # By command, in the order of the report: what to do next comes first, and checks last.
@@ -24,8 +28,10 @@ TOPICS = {
         "Which miRNA-target pairs behave differently in tumours, and which miRNAs do so with little change "
         "in their own level? A differential-expression screen passes over these dark-matter miRNAs.",
         "Each tumour's network was built from the change in each known miRNA-target pair's Pearson "
-        "correlation when that tumour is added to the normal samples, after Pian et al. "
-        "2018, BMC Bioinformatics 19:379",
+        "correlation when that tumour is added to the normal samples, after Pian et al. (2018, BMC "
+        "Bioinformatics 19:379), and the basic network kept the pairs that were significant in at least a "
+        "threshold share of tumours",
+        leading=3,
     ),
     "predict": Topic(
         "Predicted disease links",
@@ -71,6 +77,7 @@ TOPICS = {
         "Sample quality",
         "Do the samples group by tissue, and is any an outlier or mislabelled?",
         "Samples were checked for outliers and label swaps on their principal components",
+        leading=1,
     ),
 }
 

@@ -38,8 +38,8 @@ def click_node(page, name):
 
 def test_looks_search_filter_details_and_layouts(page, pages):
     page.goto(pages[HUB])
-    assert page.inner_text("#count") == "32 nodes, 31 edges"
-    assert "the strongest 25 of 40, with 15 left out" in page.inner_text("#notes")
+    assert page.inner_text("#count") == "27 nodes, 26 edges"
+    assert "the strongest 20 of 40, with 20 left out" in page.inner_text("#notes")
     looks = page.evaluate(
         """() => Object.fromEntries(cy.edges().map((edge) => [edge.target().data('name'), {
             line: edge.style('line-style'), width: edge.width(), size: edge.target().width(),
@@ -61,7 +61,7 @@ def test_looks_search_filter_details_and_layouts(page, pages):
     page.locator("[type=range][data-type=TARGETS]").press("End")
     page.uncheck("[type=checkbox][data-type=ASSOCIATED_WITH]")
     assert sorted(drawn(page, "node")) == ["Gadget Pox", "SIM38", "SIM39", "SIM40", HUB]
-    assert page.inner_text("#count") == "5 of 32 nodes, 4 of 31 edges"
+    assert page.inner_text("#count") == "5 of 27 nodes, 4 of 26 edges"
     page.fill("#search", "gizmo")
     assert "1 hidden by the filters" in page.inner_text("#matches")
 
@@ -70,9 +70,9 @@ def test_looks_search_filter_details_and_layouts(page, pages):
     assert "Predicted disease link" in page.inner_text("#details")
     assert "score\n0.3" in page.inner_text("#details")
 
-    for layout in ("forces", "rings", "wheel"):
+    for layout in ("forces", "disc", "wheel"):
         page.select_option("#layout", layout)
-        assert page.evaluate("new Set(cy.nodes().map((node) => JSON.stringify(node.position()))).size") == 32
+        assert page.evaluate("new Set(cy.nodes().map((node) => JSON.stringify(node.position()))).size") == 27
     with page.expect_download() as download:
         page.click("#save")
     assert download.value.path().read_bytes().startswith(b"\x89PNG")

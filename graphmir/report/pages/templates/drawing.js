@@ -24,7 +24,7 @@ const centre = cy.nodes("[?centre]");
 if (centre.nonempty()) cy.edges().difference(centre.connectedEdges()).addClass("aside");
 
 function nodeSize(node) {
-  const size = 10 + 38 * Math.sqrt(node.data("degree") / highestDegree);
+  const size = 9 + 32 * Math.sqrt(node.data("degree") / highestDegree);
   return network.kinds[node.data("kind")].shape === "ellipse" ? size : 1.2 * size;
 }
 
@@ -35,6 +35,7 @@ function edgeWidth(edge) {
   return range ? 1.2 + (3 * (edge.data("weight") - steps[0])) / range : 1.5;
 }
 
+const crowded = cy.edges().length > 2000;
 const ofKind = (property) => (node) => network.kinds[node.data("kind")][property];
 const ofType = (property) => (edge) => network.types[edge.data("type")][property];
 
@@ -64,8 +65,8 @@ cy.style([
   {
     selector: "edge",
     style: {
-      width: edgeWidth, "line-color": ofType("colour"), "line-style": ofType("line"), "line-opacity": 0.55,
-      "curve-style": "bezier", "control-point-step-size": 12,
+      width: edgeWidth, "line-color": ofType("colour"), "line-style": ofType("line"), "line-opacity": crowded ? 0.12 : 0.55,
+      "curve-style": crowded ? "haystack" : "bezier", "control-point-step-size": 12,
     },
   },
   { selector: "edge[type = 'PREDICTED']", style: { "line-opacity": 0.85 } },
