@@ -49,7 +49,7 @@ class Grid:
 
     def head(self) -> list[list[str]]:
         """The first rows, tidied: `HEAD_ROWS` of them, and the comments among them."""
-        count = np.searchsorted(np.cumsum(~self.comments()), HEAD_ROWS) + 1
+        count = int(np.searchsorted(np.cumsum(~self.comments()), HEAD_ROWS)) + 1
         cells = tidy(self.cells[: min(count, len(self)) * self.width]).to_pylist()
         return [cells[start : start + self.width] for start in range(0, len(cells), self.width)]
 

@@ -69,7 +69,8 @@ def read_matrix(file: Path | Grid, dtype: DTypeLike = np.float32, *, labelled: b
 def _assemble(head: Grid, layout: Layout, blocks: Iterable[Block], dtype: np.dtype) -> Matrix:
     path, width = head.path, len(layout.numeric)
     # A bytearray grows in place, where joining the blocks at the end would need twice the memory.
-    buffer, lines, rows, skipped = bytearray(), [], [], []
+    buffer, lines, rows = bytearray(), [], []
+    skipped: list[pd.DataFrame] = []
     annotations: dict[int, list[str]] = {at: [] for at in layout.text}
     for block in blocks:
         check_finite(block.values, lambda cell: place(cell, block.lines, path, layout))  # noqa: B023

@@ -39,9 +39,10 @@ def open_stream(path: Path) -> Iterator[io.BufferedReader]:
 @contextmanager
 def reporting_damage(path: Path, *others: type[BaseException]) -> Iterator[None]:
     """Turn a library's failure to read `path` into a message."""
+    failures = _DAMAGE + others
     try:
         yield
-    except (*_DAMAGE, *others) as error:
+    except failures as error:
         if reason := getattr(error, "strerror", None):
             raise InputError(f"{path}: cannot be read: {reason}.") from error
         raise InputError(
