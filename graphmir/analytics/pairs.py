@@ -44,13 +44,18 @@ class PairedCohort:
         return Reference.fit(self.values, first, second, self.is_normal if normals is None else normals)
 
 
-def pair_cohort(cohort: Cohort, targets: pd.DataFrame) -> PairedCohort:
-    """Match `targets` (`mirna mature gene evidence`) to the molecules that the cohort's normals express."""
+def require_expression(cohort: Cohort) -> None:
+    """Refuse a cohort that holds only networks."""
     if not cohort.assays:
         raise AnalysisError(
             f"Cohort {cohort.name} was loaded as finished networks, and this needs its expression. "
             "Load that with `graphmir load cohort`."
         )
+
+
+def pair_cohort(cohort: Cohort, targets: pd.DataFrame) -> PairedCohort:
+    """Match `targets` (`mirna mature gene evidence`) to the molecules that the cohort's normals express."""
+    require_expression(cohort)
     require_normals(int(cohort.is_normal.sum()), f"Cohort {cohort.name}")
     molecules, notes = _expressed_molecules(cohort)
     values = np.empty((len(molecules), len(cohort.samples)), np.float32)

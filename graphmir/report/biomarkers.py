@@ -51,7 +51,9 @@ def pair_scatters(
     for axes, pair in zip(panels, pairs.itertuples(), strict=True):
         for tissue, colour in TISSUE_COLOURS.items():
             points = values[[pair.second, pair.first]][:, tissues == tissue]
-            axes.scatter(*points, 11, colour, alpha=0.75, lw=0, label=tissue, rasterized=len(tissues) > 1000)
+            axes.scatter(
+                *points, s=11, c=colour, alpha=0.75, lw=0, label=tissue, rasterized=len(tissues) > 1000
+            )
         axes.set(xlabel=f"{pair.gene} (log2)", ylabel=f"{pair.mirna} (log2)")
     figure.legend(
         *panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, markerscale=1.5

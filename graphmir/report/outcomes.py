@@ -69,4 +69,4 @@ def kaplan_meier(cohort: str, best: pd.DataFrame, curves: pd.DataFrame, time: st
 
 def _panels(cohort: str, best: pd.DataFrame, y_label: str, x_label: str) -> tuple[Figure, list[Axes]]:
     titles = [f"{row.mirna}\np = {row.p:.2g}, FDR = {row.fdr:.2g}" for row in best.itertuples()]
-    return panel_grid(titles, f"{cohort}: miRNA activity and outcome", x_label, y_label)
+    return panel_grid(titles, f"{cohort}: the miRNAs with the lowest p-values", x_label, y_label)

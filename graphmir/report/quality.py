@@ -34,7 +34,7 @@ def principal_components(
                 if len(members := points[groups == group]):
                     size, many = (3, True) if len(points) > 1000 else (16, False)
                     label = f"{group} ({len(members):,})"
-                    axes.scatter(*members.T, size, colour, lw=0, alpha=0.8, label=label, rasterized=many)
+                    axes.scatter(*members.T, s=size, c=colour, lw=0, alpha=0.8, label=label, rasterized=many)
             if panels[0] is grid[0, 0]:
                 _ring_flagged(axes, points, samples, assay)
             axes.set(
@@ -54,6 +54,6 @@ def principal_components(
 
 def _ring_flagged(axes: Axes, points: NDArray[np.float64], samples: pd.DataFrame, assay: str) -> None:
     flagged = np.flatnonzero(samples["flagged_in"].str.contains(rf"\b{assay}\b"))
-    axes.scatter(*points[flagged].T, 60, facecolors="none", edgecolors="black", lw=0.7)
+    axes.scatter(*points[flagged].T, s=60, facecolors="none", edgecolors="black", lw=0.7)
     for row in flagged[flagged < _MOST_LABELS]:
         axes.annotate(str(row + 1), points[row], (4, 3), textcoords="offset points", fontsize=7)

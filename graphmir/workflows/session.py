@@ -2,6 +2,7 @@
 
 import os
 import re
+import zlib
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -28,8 +29,9 @@ def workspace_folder(given: str | Path | None = None) -> Path:
 
 
 def file_stem(name: str) -> str:
-    """`name` as one harmless part of a path."""
-    return re.sub(r"[^\w+-]+", "_", name).strip("_") or "_"
+    """`name` as one harmless part of a path. A long one is cut, and told from its like by a checksum."""
+    stem = re.sub(r"[^\w+-]+", "_", name).strip("_") or "_"
+    return stem if len(stem.encode()) <= 200 else f"{stem[:50]}_{zlib.crc32(name.encode()):08x}"
 
 
 def need_of(source: "SourceRecord") -> str:

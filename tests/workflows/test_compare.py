@@ -5,6 +5,7 @@ from graphmir.analytics.specificity import compare_cohorts
 from graphmir.model.errors import InputError
 from graphmir.workflows.compare import compare
 from graphmir.workflows.networks import networks
+from graphmir.workflows.session import file_stem
 from tests import planted
 
 OWN = dict(zip("ABC", planted.MIRNAS, strict=False))
@@ -50,3 +51,10 @@ def test_near_misses_and_untested_pairs_are_not_specific_and_arms_meet_their_pre
     assert table["specific"].to_dict() == {"CLEAR": True, "NEAR": False, "ALONE": False}
     assert table.at["CLEAR", "margin"] == pytest.approx(0.7)
     assert table.loc["ALONE", ["margin", "score_B"]].isna().all()
+
+
+def test_the_folder_of_many_cohorts_has_a_name_that_fits():
+    names = [f"TCGA-{number:04d}" for number in range(33)]
+    stems = {file_stem("compare:" + ",".join(some)) for some in (names, names[:-1])}
+    assert len(stems) == 2
+    assert max(map(len, stems)) < 255

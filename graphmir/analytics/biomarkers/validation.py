@@ -17,6 +17,7 @@ from graphmir.analytics.batches import batch_codes
 from graphmir.analytics.biomarkers.classifiers import Trainer, patient_folds
 from graphmir.analytics.biomarkers.features import EDGE_KINDS, FEATURE_SETS, Candidates, choose_features
 from graphmir.analytics.delta_pcc import FEWEST_NORMALS
+from graphmir.analytics.pairs import require_expression
 from graphmir.analytics.parallel import parallel_map
 from graphmir.analytics.significance import EdgeTest
 from graphmir.model.cohort import NORMAL, TUMOUR, Cohort
@@ -40,6 +41,7 @@ class Fold:
 
 def prepare_folds(cohort: Cohort, targets: pd.DataFrame, test: EdgeTest, folds: int, seed: int) -> list[Fold]:
     """Split the patients, and choose features in each fold. A kind that some fold lacks is left out."""
+    require_expression(cohort)
     tumour, patients = ~cohort.is_normal, pd.factorize(cohort.samples["patient"])[0]
     for tissue, members in ((NORMAL, ~tumour), (TUMOUR, tumour)):
         if (found := len(set(patients[members]))) < (needed := max(folds, _FEWEST_PATIENTS)):
