@@ -46,7 +46,7 @@ def _session(factor: int, scratch: Path) -> Session:
     return Session(scratch, store=MemoryStore(dataset), figures=False)
 
 
-def _job(workflow: Callable[..., object], **options: str) -> Callable[[int, Path], Callable[[], object]]:
+def _job(workflow: Callable[..., object], **options: object) -> Callable[[int, Path], Callable[[], object]]:
     def prepare(factor: int, scratch: Path) -> Callable[[], object]:
         session = _session(factor, scratch)
         return lambda: workflow(session, **options)
@@ -58,4 +58,5 @@ JOBS = {
     "predict": _job(predict),
     "predict --method forecast": _job(predict, method="forecast"),
     "evaluate --protocol time": _job(evaluate, protocol="time"),
+    "evaluate --protocol kfold": _job(evaluate, protocol="kfold", repeats=1),
 }

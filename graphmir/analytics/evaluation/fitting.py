@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 from joblib import effective_n_jobs
+from joblib.parallel import get_active_backend
 from threadpoolctl import threadpool_limits
 
 from graphmir.analytics.evaluation.splits import Split
@@ -14,13 +15,16 @@ from graphmir.analytics.methods import Method, wbnpmd
 from graphmir.analytics.parallel import Result, Task, parallel_map
 from graphmir.analytics.problem import Indices, Problem
 from graphmir.analytics.semantic import Matrix
-from graphmir.model.progress import log
+from graphmir.model.progress import log, progress
 
 BETAS = [round(beta / 10, 1) for beta in range(-10, 1)]
 
 _REFITS_A_TASK = 10
 _MANY_SPLITS = 10
 _LONG_SECONDS = 10
+_BYTES_FOR_FITS = 2 * 10**9
+# A fit holds about five float matrices of its longer side squared.
+_BYTES_A_CELL = 40
 
 
 def method_scores(method: Method, split: Split) -> Iterator[Matrix]:
@@ -44,9 +48,11 @@ def refitted(method: Method, problem: Problem) -> Matrix:
     pairs = len(problem.rows)
     start = time.perf_counter()
     first = _refit(method, problem, np.arange(1))
-    _estimate(f"{method.name} needs {pairs:,} fits, one a pair", time.perf_counter() - start, pairs - 1)
+    _estimate(
+        f"{method.name} needs {pairs:,} fits, one a pair", (time.perf_counter() - start) * pairs, problem
+    )
     tasks = np.array_split(np.arange(1, pairs), -(-pairs // _REFITS_A_TASK))
-    return np.concatenate([first, *_spread(partial(_refit, method, problem), tasks, method.name)])
+    return np.concatenate([first, *_spread(partial(_refit, method, problem), tasks, method.name, problem)])
 
 
 def each_split(work: Callable[[Split], Result], splits: Sequence[Split], label: str) -> list[Result]:
@@ -60,14 +66,31 @@ def each_split(work: Callable[[Split], Result], splits: Sequence[Split], label: 
         last.append(work(split))
         seconds = time.perf_counter() - start
     if seconds * len(splits) > _LONG_SECONDS * effective_n_jobs(-1):
-        _estimate(f"{label} needs {len(splits):,} fits", seconds, len(splits) - timed)
-    return [*_spread(work, splits[:-timed], label), *last]
+        _estimate(f"{label} needs {len(splits):,} fits", seconds * (len(splits) - timed), splits[0].base)
+    return [*_spread(work, splits[:-timed], label, splits[0].base), *last]
 
 
-def _spread(work: Callable[[Task], Result], tasks: Sequence[Task], label: str) -> list[Result]:
-    # The tasks already fill the cores, and BLAS's own threads would fight them.
-    with threadpool_limits(1):
-        return parallel_map(work, tasks, label)
+def _spread(work: Callable[[Task], Result], tasks: Sequence[Task], label: str, grid: Problem) -> list[Result]:
+    workers = _workers(grid)
+    if workers == effective_n_jobs(-1):
+        # The tasks already fill the cores, and BLAS's own threads would fight them.
+        with threadpool_limits(1):
+            return parallel_map(work, tasks, label)
+    results: list[Result] = []
+    with progress(label, len(tasks)) as advance:
+        for start in range(0, len(tasks), workers):
+            batch = tasks[start : start + workers]
+            results += parallel_map(work, batch, "Fitting")
+            advance(len(batch))
+    return results
+
+
+def _workers(grid: Problem) -> int:
+    """All of a cluster's. Of this machine's cores, as many as can hold a fit each in the memory allowed."""
+    workers = effective_n_jobs(-1)
+    if not get_active_backend(prefer="threads")[0].uses_threads:
+        return workers
+    return min(max(_BYTES_FOR_FITS // (_BYTES_A_CELL * max(grid.shape) ** 2), 1), workers)
 
 
 def _refit(method: Method, problem: Problem, pairs: Indices) -> Matrix:
@@ -76,7 +99,7 @@ def _refit(method: Method, problem: Problem, pairs: Indices) -> Matrix:
     )
 
 
-def _estimate(what: str, seconds_each: float, count: int) -> None:
-    workers = effective_n_jobs(-1)
-    duration = timedelta(seconds=round(seconds_each * count / workers))
-    log.info("%s: about %s (h:mm:ss) on %d workers.", what, duration, workers)
+def _estimate(what: str, seconds: float, grid: Problem) -> None:
+    workers = _workers(grid)
+    duration = timedelta(seconds=round(seconds / workers))
+    log.info("%s: about %s (h:mm:ss), %d at a time.", what, duration, workers)

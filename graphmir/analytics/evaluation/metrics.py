@@ -59,20 +59,7 @@ class Ranking:
 
         A draw without a positive or without a negative has NaN.
         """
-        levels, level = self._levels
-        by_disease, negatives = self._by_rows
-        disease, value = np.nonzero(negatives)[0], by_disease[negatives]
-        reached = levels.searchsorted(value, "right")
-        tied = (reached > 0) & (levels[reached - 1] == value)
-        shape = len(levels) + 1, len(weights)
-        tallies = [
-            sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
-            for rows, columns in (
-                (level + 1, self.split.columns),
-                (reached, disease),
-                (reached[tied], disease[tied]),
-            )
-        ]
+        tallies = self._tallies()
         results = []
         for draws in np.array_split(weights, -(-weights.shape[1] // _DRAWS_AT_ONCE), axis=1):
             positives, between, equal = (tally @ draws for tally in tallies)
@@ -97,6 +84,25 @@ class Ranking:
                 "precision": (found / (found + at_least))[recall.searchsorted(_CURVE_POINTS)],
             }
         )
+
+    def _tallies(self) -> list[sparse.csr_array]:
+        """Levels reached x diseases: the positives, the negatives, and those of them tied with a level."""
+        (levels, level), (scores, negatives) = self._levels, self._by_rows
+
+        def tally(diseases: Indices, reached: Indices, count: int) -> sparse.csr_array:
+            return sparse.csr_array((np.ones(len(reached)), (diseases, reached)), (count, len(levels) + 1))
+
+        between, equal = [], []
+        for chunk in _chunks(len(scores), scores.shape[1]):
+            ordered = np.sort(np.where(negatives[chunk], scores[chunk], -np.inf))
+            counted = ordered > -np.inf
+            disease, value = np.nonzero(counted)[0], ordered[counted]
+            reached = levels.searchsorted(value, "right")
+            tied = levels[reached - 1] == value
+            between.append(tally(disease, reached, len(ordered)))
+            equal.append(tally(disease[tied], reached[tied], len(ordered)))
+        positives = tally(self.split.columns, level + 1, len(scores))
+        return [part.T.tocsr() for part in (positives, sparse.vstack(between), sparse.vstack(equal))]
 
     @cached_property
     def _by_rows(self) -> tuple[Matrix, NDArray[np.bool_]]:
@@ -136,9 +142,7 @@ class Ranking:
         levels, level = self._levels
         columns, value = self.split.columns, levels[level]
         above, at_least = np.empty((2, len(columns)))
-        step = max(_CELLS_AT_ONCE // scores.shape[1], 1)
-        for start in range(0, len(columns), step):
-            chunk = slice(start, start + step)
+        for chunk in _chunks(len(columns), scores.shape[1]):
             rivals, counted, own = scores[columns[chunk]], negatives[columns[chunk]], value[chunk, None]
             above[chunk] = _row_counts((rivals > own) & counted)
             at_least[chunk] = _row_counts((rivals >= own) & counted)
@@ -154,6 +158,11 @@ class Ranking:
 
         hits = [total(np.clip((top - above) / (at_least - above), 0, 1)) for top in TOPS]
         return [total(found / at_least) * reciprocal(total(None)), *hits]
+
+
+def _chunks(rows: int, width: int) -> list[slice]:
+    step = max(_CELLS_AT_ONCE // width, 1)
+    return [slice(start, start + step) for start in range(0, rows, step)]
 
 
 def _row_counts(truths: NDArray[np.bool_]) -> NDArray:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from graphmir.analytics.evaluation import splits
+from graphmir.analytics.evaluation import fitting, splits
 from graphmir.analytics.evaluation.comparison import Contender, compare
 from graphmir.analytics.evaluation.fitting import method_scores
 from graphmir.analytics.methods import find_method, wbnpmd
@@ -74,6 +74,14 @@ def test_protocols_that_the_data_cannot_support_are_refused():
         splits.kfold(invented_problem(pairs=3))
     with pytest.raises(AnalysisError, match="nothing to test"):
         splits.release(PROBLEM, PROBLEM.rows, PROBLEM.columns)
+
+
+def test_fits_too_large_to_run_side_by_side_give_the_same_results(monkeypatch):
+    arguments = [contender("wbnpmd", "wbnpmd")], splits.kfold(PROBLEM, 4, 3), 0
+    together = compare(*arguments).splits
+    monkeypatch.setattr(fitting, "_BYTES_FOR_FITS", 1)
+    pd.testing.assert_frame_equal(compare(*arguments).splits, together)
+    assert together["fold"].tolist() == [1, 2, 3, 4] * 3
 
 
 def test_intervals_are_paired_and_the_sd_is_over_repeats():
