@@ -44,7 +44,7 @@ def differential_expression(values: NDArray[np.float32], samples: pd.DataFrame) 
     patients, is_normal = units.get_level_values(0), np.asarray(units.get_level_values(1) == NORMAL)
     _, normal, tumour = np.intersect1d(patients[is_normal], patients[~is_normal], return_indices=True)
     paired = np.flatnonzero(is_normal)[normal], np.flatnonzero(~is_normal)[tumour]
-    design = _unit_means(design_matrix(samples).T, codes).T
+    design = _unit_means(design_matrix(samples).T, codes).T.astype(float)
     blocks = [
         _test(LinearFit(_unit_means(values[rows], codes), design), is_normal, paired)
         for rows in row_blocks(values.shape)
@@ -63,11 +63,10 @@ def is_differential(log2fc: ArrayLike, fdr: ArrayLike) -> NDArray[np.bool_]:
 
 def false_discovery_rates(p: ArrayLike) -> NDArray[np.float64]:
     """Benjamini and Hochberg's adjusted p-values. A null stays null, and is not counted as a test."""
-    from scipy.stats import false_discovery_control
-
+    # Importing scipy.stats for this would take longer than a cohort's whole test.
     rates = np.array(p, float)
-    tested = ~np.isnan(rates)
-    rates[tested] = false_discovery_control(rates[tested])
+    falling = np.argsort(rates)[: np.count_nonzero(~np.isnan(rates))][::-1]
+    rates[falling] = np.minimum.accumulate(rates[falling] * len(falling) / np.arange(len(falling), 0, -1))
     return rates
 
 

@@ -21,8 +21,8 @@ _KEYS = ["mirna", "mature", "gene", "network"]
 class LoadedNetworks(Networks):
     """Our test is applied when the size of the files' reference is known; else their p-values stand.
 
-    Files that hold only significant pairs do not tell what was tested, so then `targets` completes `pairs`.
-    With `only_targets`, the files' pairs that are not among `targets` are left out.
+    Files that hold only significant pairs do not tell what was tested, so then `targets` completes `pairs`;
+    its column `network` is that of each gene. With `only_targets`, the files' other pairs are left out.
     """
 
     def __init__(
@@ -90,7 +90,7 @@ class LoadedNetworks(Networks):
             pairs = pd.concat([pairs, known]).drop_duplicates(["mirna", "gene"])
             self.notes.append(
                 "The files hold only significant pairs, so a miRNA's tested pairs are taken to be its loaded "
-                "targets among the genes that the files name."
+                "targets. If fewer were tested, its activity is too low."
                 if len(known)
                 else "The files hold only significant pairs and no loaded target matches them, so a miRNA's "
                 "count of tested pairs is too low, and its activity too high. Load the targets."
@@ -102,9 +102,10 @@ class LoadedNetworks(Networks):
 
 
 def _known_pairs(listed: pd.DataFrame, targets: pd.DataFrame) -> pd.DataFrame:
-    """The target pairs among the files' molecules. The arm with most edges stands for the most abundant."""
+    """The targets of the files' miRNAs, in the files' networks. The arm with most edges counts as leading."""
     mirnas = listed.groupby(["node", "mature"], dropna=False, as_index=False)["edges"].sum()
-    genes = listed[["gene", "network"]].drop_duplicates("gene", ignore_index=True)
+    genes = pd.concat([table[["gene", "network"]] for table in (listed, targets)]).drop_duplicates("gene")
+    genes = genes[genes["network"].isin(listed["network"])].reset_index(drop=True)
     return match_targets(
         targets,
         mirnas.rename(columns={"node": "name", "edges": "abundance"}),

@@ -69,7 +69,9 @@ class TargetSets:
         sizes = np.bincount(self.band[self.panel])
         return np.add.reduceat(values, sizes.cumsum() - sizes, axis=1) / sizes
 
-    def p_values(self, targets: Floats, panel: Floats, *, times_kept: bool = False) -> Floats:
+    def p_values(
+        self, targets: NDArray[np.floating], panel: NDArray[np.floating], *, times_kept: bool = False
+    ) -> Floats:
         """For each miRNA, the chance that a random set's sum is as large as its targets' sum.
 
         `targets` has a value for each of `pairs`; `panel` is miRNAs x panel. With `times_kept`, the sum is

@@ -76,7 +76,7 @@ def activity(scores: NDArray[np.number], kept: NDArray[np.number], tested: NDArr
 
     In one sample, each significant pair scores 1.
     """
-    return scores * kept / tested
+    return np.multiply(scores, kept, dtype=float) / tested
 
 
 class ComputedNetworks(Networks):

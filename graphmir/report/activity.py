@@ -42,7 +42,8 @@ def relatives(mirnas: pd.DataFrame, clusters: pd.DataFrame) -> dict[str, str]:
     ties = [(node, ("family", family)) for node, family in families.itertuples(index=False)]
     ours = clusters[clusters["mirna"].isin(mirnas["node"])]
     ties += [(node, ("cluster", cluster)) for node, cluster in ours.itertuples(index=False)]
-    graph, groups = nx.Graph(ties), {}
+    graph = nx.Graph(ties)
+    groups: dict[str, str] = {}
     for members in nx.connected_components(graph):
         shared = sorted(tie for tie in members if isinstance(tie, tuple) and graph.degree[tie] > 1)
         family = [name for kind, name in shared if kind == "family"]
@@ -146,7 +147,8 @@ def overlap(active: pd.DataFrame, cohort: str) -> tuple[Figure, str, str]:
 @picture
 def confirmation(active: pd.DataFrame, confirmed: pd.DataFrame, disease: str) -> tuple[Figure, str, str]:
     """Every active miRNA in order, by whether its link to the disease is known."""
-    figure = Figure(figsize=(7.2, 0.6 + 2.5 * active["network"].nunique()))
+    figure = Figure(figsize=(7.2, 0.9 + 2.5 * active["network"].nunique()))
+    figure.suptitle(f"miRNAs already linked to {disease}", size=11, wrap=True)
     counts = confirmed[confirmed["group"] == "active"].set_index("network")
     for axes, network, rows in _panels(active, figure, side_by_side=False):
         for is_known, colour in ((True, _ALONE), (False, PALETTE[1])):
@@ -158,7 +160,7 @@ def confirmation(active: pd.DataFrame, confirmed: pd.DataFrame, disease: str) ->
         axes.set(xlabel="Rank", xlim=(0, len(rows) + 1))
         axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
         axes.set_title(
-            f"miRNA-{GENE_KINDS[network]}: {count['share']:.0%} of active miRNAs are linked to {disease}, "
+            f"miRNA-{GENE_KINDS[network]} network: {count['share']:.0%} of the active, "
             f"and {count['base_rate']:.0%} of all tested"
         )
         keys = [

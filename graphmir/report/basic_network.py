@@ -59,7 +59,12 @@ def basic_network(edges: pd.DataFrame, cohort: str) -> tuple[Figure, str, str]:
     axes.add_collection(LineCollection(lines, linewidths=widths, colors=GREY, alpha=0.55, zorder=1))
     colours = NODE_COLOURS["MiRNA"], NODE_COLOURS["MRNA" if network == "mrna" else "LncRNA"]
     axes.scatter(
-        *points.T, s=8 + 7 * degrees, c=np.where(is_mirna, *colours), edgecolors="white", linewidths=0.4
+        points[:, 0],
+        points[:, 1],
+        s=8 + 7 * degrees,
+        c=np.where(is_mirna, *colours),
+        edgecolors="white",
+        linewidths=0.4,
     )
     label_points(axes, points, [short_name(name) for name in degrees.index], _MOST_LABELS)
 

@@ -52,8 +52,8 @@ def confirmation_findings(confirmed: pd.DataFrame, disease: str) -> list[str]:
     """One sentence a network, from the table of `analytics.confirmation`."""
     return [
         f"{row.known} of the {row.mirnas} active miRNAs of the {_NETWORKS[row.network]} network "
-        f"({row.share:.0%}) are already linked to {disease} or a disease below it, against "
-        f"{row.base_rate:.0%} of all that were tested (p = {row.p:.2g})."
+        f"({row.share:.0%}, a miRNA's arms counted once) are already linked to {disease} or a disease "
+        f"below it, against {row.base_rate:.0%} of all that were tested (p = {row.p:.2g})."
         for row in confirmed[confirmed["group"] == "active"].itertuples()
     ]
 

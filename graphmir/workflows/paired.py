@@ -89,6 +89,9 @@ def sample_networks(inputs: Inputs, cohort: Cohort, settings: Settings) -> Netwo
         return ComputedNetworks(pair_cohort(cohort, chosen_targets(inputs, settings)), settings.edge_test)
     only_targets = bool(settings.evidence or settings.source)
     targets = chosen_targets(inputs, settings, required=only_targets)
+    genes = inputs.table("genes", ["name", "kind"])
+    is_long = targets["gene"].isin(genes.loc[genes["kind"] == "lncrna", "name"])
+    targets = targets.assign(network=is_long.map({False: "mrna", True: "lncrna"}).astype("str"))
     return LoadedNetworks(cohort, targets, settings.edge_test, only_targets=only_targets)
 
 
