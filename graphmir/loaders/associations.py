@@ -25,6 +25,7 @@ _COLUMNS = {
     "causal": ("causality",),
     "label": links.LABEL_COLUMNS,
 }
+_ABBREVIATED = re.compile(r"(?P<name>(?P<initial>\w).*\S) ?\((?i:(?P=initial))(?=[\w-]*[A-Z])[\w-]{1,7}\)")
 _KEPT = ["mirna", "disease", "mesh", "pmids", "evidence", "file", "line"]
 _EXPECTED = (
     "Associations need a column of miRNAs and one of diseases; `--columns mirna=2,disease=3` names them."
@@ -65,12 +66,20 @@ def _read(path: Path, columns: str) -> Rows:
     cells = rows.kept
     is_causal = holds(lambda text: text.lower() in ("yes", "causal", "true"), cells["causal"])
     rows.kept = cells.assign(
-        mesh=cells["mesh"].mask(is_missing(cells["mesh"])),
+        mesh=cells["mesh"].mask(is_missing(cells["mesh"]), _unabbreviated(cells["disease"])),
         evidence=links.joined(cells["evidence"], pd.Series("causal", cells.index).where(is_causal)),
     )
     links.check_pairs(rows, "disease", _EXPECTED)
     rows.kept = rows.kept[_KEPT]
     return rows
+
+
+def _unabbreviated(diseases: pd.Series) -> pd.Series:
+    """miR2Disease writes `hepatocellular carcinoma (HCC)`. A qualifier such as (HER2) has another initial."""
+    codes, distinct = diseases.factorize()
+    found = map(_ABBREVIATED.fullmatch, distinct.tolist())
+    names = pd.array([match and match["name"] for match in found], dtype=TEXT)
+    return pd.Series(names.take(codes, allow_fill=True), diseases.index)
 
 
 def _guess(head: list[list[str]]) -> dict[str, int]:

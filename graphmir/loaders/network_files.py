@@ -12,7 +12,7 @@ from graphmir.loaders import limits, links
 from graphmir.loaders.names.mirna_spelling import looks_like_mirna
 from graphmir.loaders.names.mirnas import NOT_A_MIRNA
 from graphmir.loaders.rows import Rows, holds
-from graphmir.loaders.table import header_key, read_table, to_numbers
+from graphmir.loaders.table import bare_name, header_key, read_table, to_numbers
 from graphmir.loaders.table.numbers import check_finite
 from graphmir.loaders.table.sheets import as_text, file_form, parquet_grid
 from graphmir.loaders.table.stream import reporting_damage
@@ -34,7 +34,6 @@ _REQUIRED = ("mirna", "gene", "delta", "p")
 _EXPECTED = (
     "A sample's network has the columns Gene1, Gene2, deltaPCC and p-value, each pair with a miRNA in it."
 )
-_AROUND_SAMPLE = re.compile(r"^ssn[_-]|(\.(gz|bz2|xz|zst|zip|tsv|csv|txt|xlsx?|parquet))+$", re.IGNORECASE)
 
 
 def files_in(path: Path) -> list[Path]:
@@ -54,7 +53,7 @@ def read_network(path: Path, columns: str) -> Rows:
     """
     rows = _from_parquet(path, columns) if file_form(path) == "parquet" else _from_text(path, columns)
     if "sample" not in rows.kept:
-        name = pd.Index([_AROUND_SAMPLE.sub("", path.name)], dtype=TEXT)
+        name = pd.Index([re.sub("(?i)^ssn[_-]", "", bare_name(path))], dtype=TEXT)
         rows.kept["sample"] = pd.Categorical.from_codes(np.zeros(len(rows.kept), np.int8), name)
     _put_mirna_first(rows)
 
@@ -94,13 +93,14 @@ def _from_parquet(path: Path, columns: str) -> Rows:
         size = file.metadata.num_rows
         limits.NETWORK_ROWS.check(size, path.name)
         header = parquet_grid(file.schema_arrow.empty_table(), path)
-        found = read_table(header, _COLUMNS, _REQUIRED, columns, may_be_empty=True).found
+        table = read_table(header, _COLUMNS, _REQUIRED, columns, may_be_empty=True)
+        stored = dict(zip(header.head()[0], file.schema_arrow.names, strict=True))
         cells = {
             "z": np.full(size, np.nan, np.float32),
             "network": _categories(pa.chunked_array([pa.nulls(size)]), path),
         }
-        for role, name in found.items():
-            column = file.read([name])[0]
+        for role, name in table.found.items():
+            column = file.read([stored[name]])[0]
             column.validate(full=True)
             cells[role] = _numbers(column, path, name) if role in _NUMBERS else _categories(column, path)
     return Rows.of_cells(path, pd.DataFrame(cells, pd.RangeIndex(2, size + 2), copy=False))
@@ -122,7 +122,9 @@ def _categories(column: pa.ChunkedArray, path: Path) -> pd.Categorical:
         column = as_text(column, path).dictionary_encode()
     names = column.to_pandas().array
     names = names.rename_categories(names.categories.astype(TEXT))
-    return names.remove_categories("") if "" in names.categories else names
+    # A dictionary may list samples that have no row, which would otherwise count as tumours with no edge.
+    absent = names.value_counts().to_numpy() == 0
+    return names.remove_categories(names.categories[absent | (names.categories == "")])
 
 
 def _put_mirna_first(rows: Rows) -> None:

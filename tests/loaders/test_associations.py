@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from graphmir.loaders.resolve import references
 from graphmir.model.errors import InputError
 from graphmir.workflows.load import current_references
 from tests.table_loads import loaded, parsed, reasons, records, write
@@ -150,3 +151,10 @@ def test_a_rounded_pubmed_id_is_reported_and_not_guessed(tmp_path):
     )
     assert records(resolved.dataset.associations, "pmids") == [([],)]
     assert "line 2: '9.12E+07'" in resolved.notes[0]
+
+
+def test_an_abbreviation_is_passed_over_but_a_qualifier_is_not(tmp_path):
+    mesh = parsed("mesh", write(tmp_path, "mtrees.bin", "Blue Fever;C01\n"), name="mesh")
+    pairs = write(tmp_path, "pairs.tsv", "mir-901\tblue fever (BF)\nmir-902\tblue fever (HER2)\n")
+    resolved = loaded("associations", pairs, known=references([mesh]))
+    assert records(resolved.dataset.associations, "disease") == [("Blue Fever",), ("blue fever (HER2)",)]

@@ -49,7 +49,13 @@ def test_one_file_a_sample(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", [LONG, LONG.astype({"sample": "category", "gene": "category"}), LONG.to_csv(index=False)]
+    "content",
+    [
+        LONG,
+        LONG.astype({"sample": pd.CategoricalDtype(["P1", "P2", "P3", "unused"]), "gene": "category"}),
+        LONG.rename(columns={"p": "P value "}),
+        LONG.to_csv(index=False),
+    ],
 )
 def test_one_long_table(tmp_path, content):
     sheet = write(tmp_path, "sheet.csv", "sample,tissue,stage\np1,normal,I\n")

@@ -10,12 +10,13 @@ from graphmir.loaders.table.header import header_key
 from graphmir.loaders.table.matrix import Matrix, read_matrix
 from graphmir.loaders.table.numbers import is_missing, to_numbers
 from graphmir.loaders.table.sheets import read_grid
-from graphmir.loaders.table.stream import open_stream, read_lines
+from graphmir.loaders.table.stream import bare_name, open_stream, read_lines
 
 __all__ = [
     "Grid",
     "Matrix",
     "Table",
+    "bare_name",
     "header_key",
     "is_missing",
     "open_stream",

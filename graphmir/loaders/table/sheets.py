@@ -85,7 +85,9 @@ def parquet_grid(table: pa.Table, path: Path) -> Grid:
     """A Parquet table as text. Its header counts as line 1."""
     if not table.num_columns:
         raise InputError(f"{path.name}: the table has no columns.")
-    body = row_after_row([as_text(column, path) for column in table.columns])
+    columns = [as_text(column, path) for column in table.columns]
+    limits.TABLE_BYTES.check(sum(column.nbytes for column in columns), path.name)
+    body = row_after_row(columns)
     cells = pa.concat_arrays([pa.array(table.column_names, pa.string()), body])
     rows, width = len(table) + 1, table.num_columns
     return Grid(

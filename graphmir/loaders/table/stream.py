@@ -3,6 +3,7 @@
 import bz2
 import io
 import lzma
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -19,8 +20,14 @@ from graphmir.loaders import limits
 from graphmir.model.errors import InputError
 
 ZIP = b"PK\x03\x04"
+_ENDINGS = re.compile(r"(\.(gz|bz2|xz|zst|zip|tsv|csv|txt|xlsx?|parquet|gmt|gtf|probemap))+$", re.IGNORECASE)
 _CHUNK = 1 << 20
 _DAMAGE = (OSError, EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+
+
+def bare_name(path: Path) -> str:
+    """The file's name without the endings of its format and compression. Other dots stay."""
+    return _ENDINGS.sub("", path.name)
 
 
 @contextmanager
