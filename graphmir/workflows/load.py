@@ -1,7 +1,6 @@
 """Loading files into a workspace, and unloading them."""
 
 import difflib
-import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from graphmir.loaders.resolve import References, parse, references
+from graphmir.loaders.table import bare_name
 from graphmir.model.errors import InputError
 from graphmir.model.progress import log, progress
 from graphmir.model.source import NAMING_KINDS, Request, SourceRecord
@@ -23,7 +23,6 @@ Table: TypeAlias = str | Path | pd.DataFrame
 
 KINDS = ("mirbase", "mesh", "genes", "genesets", "associations", "similarity", "targets")
 
-_ENDINGS = re.compile(r"(\.(gz|bz2|xz|zst|zip|tsv|csv|txt|xlsx?|parquet|gmt|gtf|probemap))+$", re.IGNORECASE)
 _MOST_REASONS_SHOWN = 10
 
 
@@ -54,7 +53,7 @@ def load(
     else:
         groups = {}
         for file in files:
-            stem = kind if isinstance(file, pd.DataFrame) else _ENDINGS.sub("", Path(file).name)
+            stem = kind if isinstance(file, pd.DataFrame) else bare_name(Path(file))
             groups.setdefault(stem, []).append(file)
     jobs = {name: {"data": group, "names": names} for name, group in groups.items()}
     return _load(session, kind, jobs, {"columns": columns, "species": species}, dry_run)[0]
