@@ -45,7 +45,7 @@ FILES = {
         "samples",
         f"sample,tissue,patient,batch,age\n{FIRST},tumour,p,1,61\nb,normal,p,2,48\n",
     ),
-    "platform": ("cohort", "probes", test_matrices.PLATFORMS["affymetrix"]),
+    "platform": ("cohort", "probes", test_matrices.PLATFORMS["annot"]),
     "star": ("cohort", "mrna", test_gdc.star(test_gdc.COUNTS[FIRST])),
     "htseq": ("cohort", "mrna", test_gdc.htseq(test_gdc.COUNTS[FIRST])),
     "isoforms": ("cohort", "mirna", test_gdc.isoforms(invented.MIRNAS[FIRST])),
@@ -73,6 +73,11 @@ def check(folder, name, text):
     others = COHORT | {"mrna": PROBED.to_csv(index_label="ID_REF")} if role == "probes" else COHORT
     texts = (others if kind == "cohort" else {}) | {role: text}
     files = {role: invented.write(folder, {f"{FIRST}.{role}": text}) for role, text in texts.items()}
+    if name in ("star", "htseq", "isoforms"):
+        whole = {f"{sample}.{role}": FILES[name][2] for sample in invented.SAMPLES[1:]}
+        files[role] += invented.write(
+            folder, whole | {f"0.{role}": FILES[name][2]} if len(text) % 2 else whole
+        )
     try:
         source = parse(Request(kind, "x", files))
         known = references([source])
@@ -96,3 +101,9 @@ def check(folder, name, text):
 def test_random_damage(tmp_path, name):
     for seed in range(ROUNDS):
         check(tmp_path, name, damaged(FILES[name][2], random.Random(f"{name}{seed}")))
+
+
+def test_an_isoform_with_no_region(tmp_path):
+    text = FILES["isoforms"][2].replace("\tprecursor", "\t")
+    loaded = invented.Loaded(tmp_path, mirna=invented.write(tmp_path, {f"{FIRST}.txt": text}))
+    assert loaded.reasons == {"unannotated": "a tally of other reads"}

@@ -13,8 +13,6 @@ from graphmir.loaders.table import skipped_rows
 from graphmir.model.schema import TEXT
 from graphmir.model.source import no_skipped_rows
 
-_TEXTS = ("file", "typed", "id", "biotype")
-
 
 @dataclass(frozen=True, eq=False)
 class Expression:
@@ -45,10 +43,17 @@ def feature_table(
     file: str, lines: object, typed: object, ids: object = None, biotypes: object = None
 ) -> pd.DataFrame:
     """`Expression.features`."""
-    table = pd.DataFrame({"line": np.asarray(lines, dtype=np.int64)})
-    for name, cells in zip(_TEXTS, (file, typed, ids, biotypes), strict=True):
-        table[name] = pd.Series(cells.array if isinstance(cells, pd.Series) else cells, table.index, TEXT)
-    return table
+    numbers = np.asarray(lines, dtype=np.int64)
+    texts = {"file": file, "typed": typed, "id": ids, "biotype": biotypes}
+    return pd.DataFrame(
+        {"line": numbers} | {name: _texts(cells, len(numbers)) for name, cells in texts.items()}
+    )
+
+
+def _texts(cells: object, length: int) -> pd.api.extensions.ExtensionArray:
+    if cells is None or isinstance(cells, str):
+        cells = pa.repeat(pa.scalar(cells, pa.large_string()), length)
+    return pd.array(cells, dtype=TEXT)
 
 
 def skipped_features(features: pd.DataFrame, reason: object) -> pd.DataFrame:
@@ -62,13 +67,12 @@ def side_by_side(name: str, parts: Sequence[Expression], absent: float = np.nan)
         return parts[0]
     # Files of one pipeline share one table of features, and need no matching by name.
     tables = {id(part.features): part.features for part in parts}
-    stacked = pd.concat(tables.values(), keys=tables).droplevel(1)
+    stacked = pd.concat(tables.values(), ignore_index=True)
+    sizes = [len(table) for table in tables.values()]
     key = stacked["typed"] + "\t" + stacked["id"].fillna("")
-    repeat = key.groupby([key.index, key.array]).cumcount()
+    repeat = key.groupby([np.repeat(np.arange(len(sizes)), sizes), key]).cumcount()
     codes, _ = (key + "\t" + repeat.astype(TEXT)).factorize()
-    rows = dict(
-        zip(tables, np.split(codes, np.cumsum([len(table) for table in tables.values()])), strict=False)
-    )
+    rows = dict(zip(tables, np.split(codes, np.cumsum(sizes)[:-1]), strict=True))
     features = stacked.iloc[np.unique(codes, return_index=True)[1]].reset_index(drop=True)
     samples = [sample for part in parts for sample in part.samples]
     limits.MATRIX_CELLS.check(len(features) * len(samples), name)

@@ -10,6 +10,7 @@ from graphmir.loaders.expression import gdc
 from graphmir.loaders.expression.expression import Expression, side_by_side
 from graphmir.loaders.expression.matrices import read_expression_matrix, share
 from graphmir.loaders.expression.probes import ProbeMap, read_probes
+from graphmir.loaders.expression.sample_files import layout_of
 from graphmir.loaders.expression.scale import scale_of
 from graphmir.loaders.names.mirna_spelling import looks_like_mirna
 from graphmir.loaders.names.mirnas import NOT_A_MIRNA
@@ -38,8 +39,8 @@ def read_assays(
     assays, describing = {}, list(given)
     for role in roles:
         paths = sorted(request.files[role])
-        if any(path.is_dir() for path in paths) or all(map(gdc.layout_of, paths)):
-            assay, used = gdc.read_sample_files(paths, role, [*lying, *given])
+        if any(path.is_dir() for path in paths) or all(map(layout_of, paths)):
+            assay, used = gdc.read_download(paths, role, [*lying, *given])
             describing += [sheet for sheet in used if sheet not in describing]
             assays[role] = _molecules(assay, role)
         else:

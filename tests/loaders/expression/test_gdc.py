@@ -85,6 +85,29 @@ def test_the_sheet_may_lie_elsewhere_and_lack_files(tmp_path):
     assert "the sample sheet lacks these files: 2.star.txt" in loaded.notes
 
 
+@pytest.mark.parametrize(
+    "saved", [lambda text: text.replace("\t", ","), lambda text: text.replace("\n", "\r\n")]
+)
+def test_a_file_that_was_saved_again_or_sorted_still_lines_up(tmp_path, saved):
+    folder = download(tmp_path / "gdc", star=(star, COUNTS))
+    lines = star(COUNTS[SAMPLES[0]]).splitlines(keepends=True)
+    changed = {
+        "star1/1.star.txt": saved(star(COUNTS[SAMPLES[1]])),
+        "star2/2.star.txt": "".join(lines[:2] + lines[:1:-1]),
+    }
+    write(folder[0], changed)
+    assert_close(Loaded(tmp_path, mrna=folder)["mrna"], log2_per_million(COUNTS)[:2])
+
+
+def test_a_failed_download_is_named(tmp_path):
+    folder = download(tmp_path / "gdc", star=(star, COUNTS))
+    (failed,) = write(folder[0], {"star1/1.star.txt": ""})
+    with pytest.raises(InputError, match=r"1\.star\.txt: the file is empty"):
+        Loaded(tmp_path, mrna=folder)
+    failed.unlink()
+    assert "In the sample sheet, but not found: 1.star.txt." in Loaded(tmp_path, mrna=folder).notes
+
+
 def test_a_file_that_is_cut_off_or_a_folder_of_other_files_is_refused(tmp_path):
     folder = download(tmp_path / "gdc", star=(star, COUNTS))
     with pytest.raises(InputError, match="found no miRNA or isoform quantification files"):

@@ -85,7 +85,9 @@ def series_matrix(table, samples):
 PLATFORMS = {
     "annot": "^Annotation\n!Annotation_platform = GPL900\n#ID = ID from Platform data table\n!platform_table_begin\n"
     "ID\tGene title\tGene symbol\n9002\tfin 1\tFIN1\n9001\tgill A\tGIL-A\n9003\tboth\tFIN1///GIL-A\n9004\t\t\n!platform_table_end\n",
-    "affymetrix": "#ID = probe set\nID\tgene_assignment\n9002\tNM_9 // FIN1 // fin 1 /// ENST9 // FIN1 // fin 1\n"
+    "affymetrix": "#ID = probe set, or control\n"
+    * 70
+    + "ID\tgene_assignment\n9002\tNM_9 // FIN1 // fin 1 /// ENST9 // FIN1 // fin 1\n"
     "9001\tNM_8 // GIL-A // gill A\n9003\tNM_9 // FIN1 // a /// NM_8 // GIL-A // b\n9004\t---\n",
     "two columns": "9002\tFIN1\n9001\tGIL-A\n9003\tFIN1\n9003\tGIL-A\n",
 }

@@ -63,8 +63,10 @@ def test_share_of_hmdd_rows_that_reach_mesh(real, data):
         known = References([mesh, source, *others])
         return pd.Series(named(source, known)).isin(known.dataset.diseases["name"]).sum() / source.rows_read
 
-    assert share(v2) >= 0.98
-    assert 0.88 <= share(v3) < 0.95 <= share(v3, causal)
+    old, new, helped = share(v2), share(v3), share(v3, causal)
+    print(f"v2.0 {old:.1%}, v3.2 {new:.1%}, v3.2 with its causal file {helped:.1%}")
+    assert old >= 0.98
+    assert 0.88 <= new < 0.95 <= helped
 
 
 def test_the_name_outranks_the_mesh_column_which_also_helps_other_files(tmp_path):
