@@ -37,7 +37,8 @@ def check_samples(cohort: Cohort) -> Quality:
     """
     table = cohort.samples.filter(["sample", "tissue", "batch"]).reset_index(drop=True)
     swapped, far = pd.DataFrame(index=table.index), pd.DataFrame(index=table.index)
-    components, explained = {}, {}
+    components: dict[str, NDArray[np.float64]] = {}
+    explained = {}
     for name, assay in cohort.assays.items():
         profiles = variable_profiles(assay.values)
         if min(profiles.shape) < 2:
@@ -63,13 +64,13 @@ def variable_profiles(values: NDArray[np.float32]) -> NDArray[np.float64]:
         block = _centred(values[rows])
         spread[rows] = np.einsum("ij,ij->i", block, block)
     chosen = np.argsort(-spread, kind="stable")[:_MOST_FEATURES]
-    return _centred(values[chosen[spread[chosen] > 1e-6]].astype(np.float64)).T
+    return _centred(values[chosen[spread[chosen] > 1e-6]]).T
 
 
-def _centred(values: NDArray[np.floating]) -> NDArray[np.floating]:
+def _centred(values: NDArray[np.float32]) -> NDArray[np.float64]:
     present = ~np.isnan(values)
     means = values.sum(axis=1, where=present, dtype=np.float64) / np.maximum(present.sum(axis=1), 1)
-    return np.where(present, values - means[:, None].astype(values.dtype), 0)
+    return np.where(present, values - means[:, None], 0)
 
 
 def principal_components(profiles: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
