@@ -40,7 +40,9 @@ def outside_pairs(
     # A benchmark repeats some diseases with a stray space. A pair is placed once, under the plain name.
     diseases = diseases.iloc[np.argsort(problem.diseases.str.len(), kind="stable")].drop_duplicates("disease")
     for disease_map in maps:
-        diseases = _mapped(diseases, disease_map, lambda typed: fold(known.disease(typed).node or ""))
+        diseases = _mapped(
+            diseases, disease_map, lambda typed: fold(known.disease(typed).node or ""), pairs["disease"]
+        )
     placed = pairs.reset_index(names="pair").merge(mirnas).merge(diseases)
     found = np.zeros(problem.shape, bool)
     found[placed["row"], placed["column"]] = True
@@ -71,18 +73,18 @@ def _keys(names: pd.Series | pd.Index) -> pd.Series:
     return pd.Series([fold(name) for name in names.tolist()], dtype="str")
 
 
-def _mapped(diseases: pd.DataFrame, path: Path, key: Callable[[str], str]) -> pd.DataFrame:
-    """Give each disease that is in the map's first column the names beside it in the last column too."""
+def _mapped(diseases: pd.DataFrame, path: Path, key: Callable[[str], str], wanted: pd.Series) -> pd.DataFrame:
+    """Give each disease in the map's first column the name in its last column too, if that is `wanted`."""
     grid = read_grid(path)
-    if grid.width < 2:
+    filled = np.flatnonzero(grid.filled().any(axis=0))
+    ours, theirs = ([key(name) for name in grid.column(at).to_pylist()] for at in filled[[0, -1]])
+    rows = pd.DataFrame({"disease": ours, "theirs": theirs}, dtype="str")
+    renamed = rows[rows["theirs"].isin(wanted)].merge(diseases)
+    if renamed.empty or len(filled) < 2:
         raise InputError(
-            f"{path.name}: a disease map has the name used here in its first column, and the other "
-            "database's name in its last."
+            f"{path.name}: no row has a disease known here in its first column, and one of the other "
+            "database's in its last. Put the columns in that order."
         )
-    ours, theirs = ([key(name) for name in grid.column(at).to_pylist()] for at in (0, grid.width - 1))
-    renamed = pd.DataFrame({"disease": ours, "theirs": theirs}, dtype="str").merge(diseases)
-    matched = np.isin(ours, diseases["disease"]).sum()
-    log.info(
-        "%s: %s of %s rows name a disease that is known here.", path.name, f"{matched:,}", f"{len(ours):,}"
-    )
+    counts = f"{len(renamed):,} of {len(rows):,}"
+    log.info("%s: %s rows pair a disease known here with one of the other database.", path.name, counts)
     return pd.concat([diseases, renamed[["column"]].assign(disease=renamed["theirs"])]).drop_duplicates()

@@ -71,7 +71,7 @@ def predict(
     tables = {"predictions": _table(predictions, *shown, chosen)}
     findings = _findings(posed, tables["predictions"], chosen)
     if confirmed is not None:
-        covered = confirmed.any(axis=0)
+        covered = confirmed.sum(axis=0) > 0
         marks = pd.Series(confirmed[shown], dtype="boolean")
         tables["predictions"]["confirmed"] = marks.where(covered[shown[1]])
         checked = posed.columns or np.flatnonzero(covered).tolist()

@@ -43,7 +43,10 @@ def test_a_release_tests_only_new_pairs_and_follows_the_disease_map(session, tmp
     pd.DataFrame([*later, known[["mirna", "disease"]].tolist()], columns=["mirna", "disease"]).to_csv(
         tmp_path / "later.csv", index=False
     )
-    (tmp_path / "map.csv").write_text("ours,theirs\nDisease 13,Renamed\n")
+    (tmp_path / "map.csv").write_text("Renamed,Disease 13\n")
+    with pytest.raises(InputError, match="in that order"):
+        evaluate(session, against=tmp_path / "later.csv", disease_map=tmp_path / "map.csv")
+    (tmp_path / "map.csv").write_text("ours,theirs,\nDisease 13,Renamed,\n")
     evaluate(session, against=tmp_path / "later.csv", disease_map=tmp_path / "map.csv", save_folds=tmp_path)
     (test,) = tmp_path.glob("*/test.tsv")
     assert test.read_text() == "mirna\tdisease\nhsa-mir-118\tDisease 13\nhsa-mir-119\tDisease 14\n"
