@@ -8,6 +8,7 @@ import pandas as pd
 
 from graphmir.model.errors import DatabaseUnavailableError
 from graphmir.model.progress import log
+from graphmir.workflows.browser import write_guide
 from graphmir.workflows.explore import explore
 from graphmir.workflows.memory import MemoryStore
 from graphmir.workflows.options import whole_number
@@ -44,6 +45,7 @@ def demo(session: Session, *, seed: int = 0, no_db: bool = False) -> Demo:
         network = browser_url = None
         if own.has_database:
             network = Path(explore(own, study.cohorts[0]).graph["page"])
+            write_guide(own)
             browser_url = own.connection.address.browser_url
         return Demo(study, recovery(study, own.store), folder, report, network, browser_url)
 
