@@ -19,18 +19,19 @@ graphmir query predictions -p disease="lung cancer" -p top=10
 graphmir query 'MATCH (m:MiRNA {name: $name})-[:TARGETS]->(g) RETURN g.name' -p name=hsa-mir-21
 ```
 
-| | A library query | Your own Cypher |
-|---|---|---|
-| Parameters | Names are understood as in every command. `top=0` is all rows | A value that is JSON (`10`, `["a", "b"]`) is read as JSON, any other as text. Names must be exact |
-| Left out | The default below. A name chosen from your graph is announced | An error |
-| Writing | Never | Refused by the server unless you add `--write` |
+A library query understands names as every command does, and `top=0` is all rows. A parameter that you leave
+out takes the default below; a name that is chosen from your graph is announced.
 
-A node or relationship prints as its properties in JSON, a path as `(hsa-mir-21)-[:TARGETS]->(NFIB)`, and bytes as
-their size. In Python the bytes are whole: `numpy.frombuffer(values, "<f4")` reads `EXPRESSED_IN.values`.
-The queries that return paths are drawn in [Browser](browser.md).
+In your own Cypher, names must be exact. A value that is JSON (`10`, `["a", "b"]`) is read as JSON, and any
+other as text. The server refuses every change to the graph unless you add `--write`.
 
-To add a query, put a file like its neighbours under `graphmir/cypher/library/`, and its rows in
-`tests/cypher/test_library.py`. It then appears in `graphmir query`, the guide and the favourites.
+A node or relationship prints as its properties in JSON, a path as `(hsa-mir-21)-[:TARGETS]->(NFIB)`, and
+bytes as their size. In Python the bytes are whole: `numpy.frombuffer(values, "<f4")` reads
+`EXPRESSED_IN.values`. The queries that return paths are drawn in [Browser](browser.md).
+
+To add a query, put a file like its neighbours under `graphmir/cypher/library/` and its rows in
+`tests/cypher/test_library.py`, and run `python scripts/generate.py`. It then appears in `graphmir query`,
+the guide and the favourites.
 """
 
 

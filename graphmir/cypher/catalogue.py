@@ -64,7 +64,7 @@ class Query:
 
 
 def literal(value: Value) -> str:
-    """`value` as Cypher. Control characters and the no-break space are escaped, as a page would alter them."""
+    """`value` as Cypher. Control characters and the no-break space, which a page alters, are escaped."""
     if isinstance(value, int):
         return str(value)
     quoted = value.replace("\\", "\\\\").replace("'", "\\'")

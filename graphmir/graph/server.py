@@ -3,13 +3,15 @@
 import hashlib
 import os
 import secrets
+import shlex
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from threading import Thread
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import psutil
 
@@ -170,8 +172,8 @@ class ManagedServer:
         browser = f"http://localhost:{state.http_port}/browser/?dbms=bolt://neo4j@localhost:{state.bolt_port}"
         return Address(f"bolt://{LOOPBACK}:{state.bolt_port}", "neo4j", self._password(), "neo4j", browser)
 
-    def _remember(self, **facts: int | None) -> State:
-        state = State(**vars(State.read(self._state_file)) | facts)
+    def _remember(self, **facts: Any) -> State:
+        state = replace(State.read(self._state_file), **facts)
         state.write(self._state_file)
         return state
 
@@ -192,7 +194,8 @@ class ManagedServer:
                     if not (attempts_left and isinstance(error, _PortTakenError)):
                         raise
         self._remember(pid=process.pid)
-        log.info("Started Neo4j in %s. It keeps running: `graphmir db stop` stops it.", self.home.parent)
+        workspace = shlex.quote(str(self.home.parent))
+        log.info("Started Neo4j. It keeps running until: graphmir db stop --workspace %s", workspace)
         return address
 
     def _launch(self, heap: int | None, preferred_ports: tuple[int, int]) -> psutil.Process:

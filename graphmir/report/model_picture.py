@@ -27,9 +27,9 @@ _EDGES = (
     ("MiRNA", "PREDICTED", "Disease", -40, 0.5),
     ("MiRNA", "TARGETS", "Gene", -40, 0.5),
     ("MiRNA", "REWIRED", "Gene", 40, 0.5),
-    ("MiRNA", "IN_FAMILY", "Family", 0, 0.6),
-    ("MiRNA", "HAS_MATURE", "Mature", 0, 0.62),
-    ("MiRNA", "HAS_LOCUS", "Precursor", 0, 0.55),
+    ("MiRNA", "IN_FAMILY", "Family", 0, 0.74),
+    ("MiRNA", "HAS_MATURE", "Mature", 0, 0.55),
+    ("MiRNA", "HAS_LOCUS", "Precursor", 0, 0.4),
     ("Precursor", "IN_CLUSTER", "Cluster", 0, 0.47),
     ("Gene", "IN_PATHWAY", "Pathway", 0, 0.5),
     ("MiRNA", "ACTIVE_IN", "Cohort", 60, 0.62),
@@ -42,7 +42,7 @@ _EDGES = (
     ("Run", "USED", "Source", 0, 0.48),
 )
 # A node, a type that joins two of its kind, and the direction in degrees in which the loop hangs.
-_LOOPS = (("Disease", "IS_A", 240), ("Disease", "SIMILAR_TO", 120), ("MiRNA", "SIMILAR_TO", 147))
+_LOOPS = (("Disease", "IS_A", 240), ("Disease", "SIMILAR_TO", 120), ("MiRNA", "SIMILAR_TO", 140))
 _COMPUTED = ("PREDICTED", "SIMILAR_TO", "REWIRED", "ACTIVE_IN", "PERTURBS")
 
 

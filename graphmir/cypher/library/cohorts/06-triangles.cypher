@@ -1,16 +1,19 @@
 // Which lncRNA - miRNA - mRNA triangles are rewired in a cohort?
 // Draws miRNAs whose pairs with an lncRNA and with an mRNA are both rewired, on the same arm: candidates
-// for a sponge. They rank by the lower of the two cancer scores.
+// for a sponge. Each arm brings its best `partners` of each kind. The lower cancer score ranks a triangle.
 // $cohort: cohort = <analysed_cohort>
 // $top: integer = 20
-MATCH (mirna:MiRNA)-[sponge:REWIRED {cohort: $cohort}]->(lncrna:LncRNA)
-WITH mirna, coalesce(sponge.mature, mirna.name) AS measured, collect(sponge) AS sponges
-MATCH (mirna)-[target:REWIRED {cohort: $cohort}]->(mrna:MRNA)
-WHERE coalesce(target.mature, mirna.name) = measured
+// $partners: integer = 2
+MATCH ()-[edge:REWIRED {cohort: $cohort}]->(gene)
+WITH edge, gene ORDER BY edge.score DESC, gene.name
+WITH coalesce(edge.mature, startNode(edge).name) AS mirna,
+  collect(CASE WHEN gene:LncRNA THEN edge END)[..$partners] AS sponges,
+  collect(CASE WHEN gene:MRNA THEN edge END)[..$partners] AS targets
 UNWIND sponges AS sponge
-WITH measured, sponge, target, endNode(sponge).name AS lncrna, mrna.name AS mrna,
+UNWIND targets AS target
+WITH mirna, sponge, target, endNode(sponge).name AS lncrna, endNode(target).name AS mrna,
   CASE WHEN sponge.score < target.score THEN sponge.score ELSE target.score END AS score
-ORDER BY score DESC, lncrna, measured, mrna LIMIT $top
+ORDER BY score DESC, lncrna, mirna, mrna LIMIT $top
 MATCH path = ()<-[sponge]-()-[target]->()
-RETURN lncrna, measured AS mirna, mrna, score, path
+RETURN lncrna, mirna, mrna, score, path
 ORDER BY score DESC, lncrna, mirna, mrna

@@ -2,13 +2,18 @@
 // Draws the best predictions, each with the two most similar miRNAs that are already known for the disease.
 // $disease: disease = <studied_disease>
 // $top: integer = 8
-MATCH prediction = (disease:Disease {name: $disease})<-[predicted:PREDICTED]-(mirna:MiRNA)
-WITH disease, mirna, prediction, predicted.rank AS rank
+MATCH (disease:Disease {name: $disease})
+WITH disease, COLLECT { MATCH (disease)<-[:ASSOCIATED_WITH]-(known) RETURN known } AS all_known
+MATCH prediction = (disease)<-[predicted:PREDICTED]-(mirna:MiRNA)
+WITH disease, all_known, mirna, prediction, predicted.rank AS rank
 ORDER BY rank, mirna.name LIMIT $top
 WITH mirna.name AS name, rank, prediction, COLLECT {
-  MATCH path = (mirna)-[similar:SIMILAR_TO]-(known:MiRNA)-[:ASSOCIATED_WITH]->(disease)
-  WITH known, max(similar.score) AS score, head(collect(path)) AS path
-  RETURN path ORDER BY score DESC, known.name LIMIT 2
+  MATCH (mirna)-[similar:SIMILAR_TO]-(known)
+  WITH known, head(collect(similar)) AS similar
+  WHERE known IN all_known
+  WITH known, similar ORDER BY similar.score DESC, known.name LIMIT 2
+  MATCH path = (mirna)-[similar]-(known)-[:ASSOCIATED_WITH]->(disease)
+  RETURN path ORDER BY similar.score DESC, known.name
 } AS support
 RETURN name AS mirna, rank, prediction, support
 ORDER BY rank, mirna

@@ -1,6 +1,6 @@
 // Which miRNAs share a family or a genomic cluster with this one?
 // A family shares its descent; a cluster is loci within 10 kb on one strand.
-// $mirna: mirna = <studied_mirna>
+// $mirna: mirna = <clustered_mirna>
 MATCH (mirna:MiRNA {name: $mirna})
 CALL (mirna) {
   MATCH (mirna)-[:IN_FAMILY]->(group)<-[:IN_FAMILY]-(other)
