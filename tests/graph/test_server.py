@@ -1,4 +1,4 @@
-"""The managed server under faults, and its backups. A start costs seconds, so the tests share one workspace."""
+"""The managed server under faults, and its backups. Starts are slow, so the tests share one workspace."""
 
 import shutil
 import socket
@@ -33,6 +33,8 @@ def own_server_only():
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("NEO4J_URI", raising=False)
         patch.setenv("GRAPHMIR_HEAP", "600m")
+        # These servers do little but start, which the quick compiler alone does sooner.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield
 
 
