@@ -2,6 +2,7 @@
 
 import base64
 import re
+from itertools import chain
 from zipfile import ZipFile
 
 import pandas as pd
@@ -74,7 +75,7 @@ def test_from_signing_in_to_styled_nodes(session, tab):  # noqa: F811
     nodes = page.locator("g.node")
     expect(nodes).to_have_count(3, timeout=PATIENCE)
     drawn = nodes.evaluate_all(
-        "nodes => nodes.map(node => [node.textContent.trim(), node.querySelector('.b-outline').getAttribute('fill')])"
+        "all => all.map(n => [n.textContent.trim(), n.querySelector('.b-outline').getAttribute('fill')])"
     )
     assert sorted(colour for _, colour in drawn) == sorted(
         NODE_COLOURS[kind] for kind in ("Disease", "MiRNA", "MiRNA")
@@ -110,6 +111,6 @@ def test_files_for_another_server(session, cli, tmp_path):
 
 
 def test_the_picture_shows_the_whole_model():
-    links = [*TABLE_LINKS.values(), *RESULT_LINKS.values(), *sum(MIRBASE_LINKS.values(), [])]
+    links = [*TABLE_LINKS.values(), *RESULT_LINKS.values(), *chain(*MIRBASE_LINKS.values())]
     shown = set(re.findall(r">(\w+)</text>", model_svg()))
     assert shown >= {*NODE_LABELS.values(), *(link.type for link in links), *EDGE_COLOURS}

@@ -4,7 +4,7 @@
 // $top: integer = 8
 MATCH (disease:Disease {name: $disease})
 WITH disease, COLLECT { MATCH (disease)<-[:ASSOCIATED_WITH]-(known) RETURN known } AS all_known
-MATCH prediction = (disease)<-[predicted:PREDICTED]-(mirna:MiRNA)
+MATCH prediction = (mirna:MiRNA)-[predicted:PREDICTED]->(disease)
 WITH disease, all_known, mirna, prediction, predicted.rank AS rank
 ORDER BY rank, mirna.name LIMIT $top
 WITH mirna.name AS name, rank, prediction, COLLECT {
