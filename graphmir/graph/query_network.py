@@ -51,7 +51,8 @@ def _entities(values: Iterable[Any]) -> Iterator[Node | Relationship]:
         if isinstance(value, Node | Relationship):
             yield value
         elif isinstance(value, Path):
-            yield from (*value.nodes, *value.relationships)
+            yield from value.nodes
+            yield from value.relationships
         elif isinstance(value, list | dict):
             yield from _entities(value.values() if isinstance(value, dict) else value)
 

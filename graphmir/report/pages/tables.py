@@ -87,7 +87,8 @@ def short_text(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, int | float | np.number):
-        if abs(value) >= 100 or isinstance(value, int | np.integer):
+        size = abs(float(value))
+        if size >= 100 or isinstance(value, int | np.integer):
             return f"{value:,.0f}"
-        return f"{value:.1e}" if 0 < abs(value) < 0.001 else f"{value:.3g}"
+        return f"{value:.1e}" if 0 < size < 0.001 else f"{value:.3g}"
     return ", ".join(map(short_text, value)) if isinstance(value, list) else cell_text(value)

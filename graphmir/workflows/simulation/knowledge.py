@@ -43,7 +43,8 @@ def _chance(mirna: world.Mirna, disease: world.Disease) -> float:
 
 def write_targets(mrna_file: Path, lncrna_file: Path, random: np.random.Generator) -> None:
     """miRTarBase's table, and lncRNA targets. Beside its regulon, each arm has inert targets."""
-    mrna_rows, lncrna_rows = [], []
+    mrna_rows: list[dict[str, object]] = []
+    lncrna_rows = []
     for mirna in MIRNAS:
         for side in ("5p", "3p"):
             regulon = REGULONS.get(mirna, []) if side == "5p" else []
