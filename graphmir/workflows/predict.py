@@ -144,7 +144,7 @@ def _findings(posed: Posed, table: pd.DataFrame, method: Method) -> list[str]:
             f"Cold start: {', '.join(posed.cold[:_MOST_FINDINGS])} has no known pair, so its ranking rests "
             "on its relatives and on what is widely studied. Those rows are marked `cold`."
         )
-    return findings + _similarity_findings(problem)
+    return findings + method.cautions(problem) + _similarity_findings(problem)
 
 
 def _similarity_findings(problem: Problem) -> list[str]:

@@ -6,6 +6,7 @@ It may also have:
 - `explain(problem, row, column, **settings)`: a table of `contribution`, `kind`, `mirna`, `disease` and
   `detail`, whose contributions sum to that pair's score (for `forecast`, to its log-odds);
 - `leave_one_out(problem, **settings)`: each known pair's score in a fit without it, without refitting;
+- `cautions(problem)`: sentences that a reader of its predictions for that problem must see;
 - `COLD_START = True`, if it ranks nodes with no known pair. Adding such nodes to the grid must not move
   any other pair's score.
 """
@@ -37,6 +38,7 @@ class Method:
     explain: Callable[[Problem, int, int], pd.DataFrame] | None = None
     leave_one_out: Scorer | None = None
     cold_start: bool = False
+    cautions: Callable[[Problem], list[str]] = lambda problem: []
 
     def score(self, problem: Problem) -> Matrix:
         """The scores of the whole grid, checked."""
@@ -70,4 +72,7 @@ def find_method(given: str | Scorer | Method, **settings: Any) -> Method:
         if hasattr(module, part)
     }
     cold_start = getattr(module, "COLD_START", False)
-    return Method(name, partial(module.score, **settings), cold_start=cold_start, **optional)
+    cautions = getattr(module, "cautions", Method.cautions)
+    return Method(
+        name, partial(module.score, **settings), cold_start=cold_start, cautions=cautions, **optional
+    )

@@ -7,14 +7,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import special
 
-from benchmarks.studies.forecast_terms import ablations
+from benchmarks.studies.forecast_terms import ablations, hmdd
 from graphmir.analytics.evaluation import splits
 from graphmir.analytics.evaluation.metrics import measure
-from graphmir.analytics.methods import forecast, popularity
+from graphmir.analytics.methods import forecast, popularity, wbnpmd
 from graphmir.analytics.methods.forecast.record import Record
 from graphmir.analytics.problem import Problem
+from graphmir.loaders.benchmark import read_benchmark
 from graphmir.model.dataset import Dataset
 from graphmir.model.errors import AnalysisError
+from graphmir.workflows.memory import MemoryStore
+from graphmir.workflows.predict import predict
+from graphmir.workflows.session import Session
 from tests.prediction_cases import invented
 
 FIELDS = ("Cardiac Lesion", "Renal Tumour", "Ocular Infection")
@@ -132,6 +136,27 @@ def test_pairs_without_a_paper_are_the_oldest():
     assert record.dated
     assert record.is_first.sum() == len(problem.rows)
     assert record.recency(0.4)[record.rows <= 5].max() < record.recency(0.4)[record.rows > 5].min()
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_predict_warns_when_pairs_cannot_be_ordered_in_time(tmp_path, dated):
+    session = Session(tmp_path, store=MemoryStore(literature(dated)), figures=False)
+    predict(session, method="forecast")
+    assert any("fill gaps" in finding for finding in session.store.runs()["predict"].findings) != dated
+
+
+def test_on_the_benchmark_it_finds_hidden_pairs_far_better_than_wbnpmd(data):
+    split = splits.kfold(Problem.from_benchmark(read_benchmark(data / "wbnpmd_benchmark")))[0]
+    ours, theirs = (measure(method.score(split.train), split) for method in (forecast, wbnpmd))
+    assert ours["map"] > 1.5 * theirs["map"]
+
+
+def test_on_hmdd_it_beats_wbnpmd_on_the_pairs_reported_last(data, tmp_path):
+    split = splits.time(hmdd(data, tmp_path))
+    ours, theirs = (measure(method.score(split.train), split) for method in (forecast, wbnpmd))
+    assert ours["aupr"] > 1.5 * theirs["aupr"]
+    assert ours["map"] > theirs["map"]
+    assert ours["auroc"] > theirs["auroc"]
 
 
 def test_too_few_pairs_are_refused():

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from graphmir.analytics.methods.forecast.record import Record
+from graphmir.analytics.methods.forecast.record import Record, is_dated
 from graphmir.analytics.methods.forecast.terms import studied_terms, unstudied_terms
 from graphmir.analytics.methods.forecast.training import Model, Terms, studied_model, unstudied_model
 from graphmir.analytics.problem import Problem
@@ -38,7 +38,11 @@ def explain(problem: Problem, row: int, column: int, without: Collection[str] = 
         if row in record.mirnas and column in record.diseases
     )
     at = int(record.mirnas.searchsorted(row)), int(record.diseases.searchsorted(column))
-    others, credits, expected = [(model.intercept, "baseline", "any pair")], [], 0.0
+    others, credits, expected = (
+        [(model.intercept, "baseline", "the log-odds of a pair with no evidence")],
+        [],
+        0.0,
+    )
     for term, weight in model.weighted(record):
         amount = weight * np.broadcast_to(term.values, record.shape)[at]
         if term.credit is None:
@@ -51,7 +55,7 @@ def explain(problem: Problem, row: int, column: int, without: Collection[str] = 
             )
         )
         expected += amount - given.sum()
-    others.append((expected, "expected", "the support that any pair this popular gets from known pairs"))
+    others.append((expected, "expected", "less the support usual for a pair this popular"))
     lines = (
         pd.concat(credits).query("contribution != 0").sort_values("contribution", key=abs, ascending=False)
     )
@@ -65,6 +69,17 @@ def explain(problem: Problem, row: int, column: int, without: Collection[str] = 
         [pairs, pd.DataFrame(others, columns=["contribution", "kind", "detail"])], ignore_index=True
     )
     return table[["contribution", "kind", "mirna", "disease", "detail"]]
+
+
+def cautions(problem: Problem) -> list[str]:
+    """What a reader of its predictions for `problem` must know."""
+    if is_dated(problem.first_papers()):
+        return []
+    return [
+        "Too few of these pairs cite a paper to order them in time, so forecast learned to fill gaps among "
+        "them, not what is reported next. For that, on a disease with known miRNAs, `--method wbnpmd` did "
+        "better in our tests. Or load associations with PubMed ids, such as HMDD."
+    ]
 
 
 def _layers(problem: Problem, without: Collection[str]) -> Iterator[tuple[Record, Model]]:

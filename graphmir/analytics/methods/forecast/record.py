@@ -14,13 +14,19 @@ from graphmir.analytics.problem import Indices, Mask, Problem
 _LEAST_PAPERS = 30
 
 
+def is_dated(first_papers: NDArray) -> bool:
+    """Whether most pairs cite a paper, and enough different ones to put them in order of time."""
+    cited = first_papers[first_papers > 0]
+    return 2 * len(cited) > len(first_papers) and len(np.unique(first_papers)) >= _LEAST_PAPERS
+
+
 @dataclass(frozen=True, eq=False)
 class Record:
     """A grid of the problem's `mirnas` and `diseases`, with one entry a report: a paper on a pair.
 
     Reports are sorted by `papers`, which number the papers from the oldest. A pair without a PubMed id is
-    a paper of its own, older than all others and numbered below 0. If most are, the record is not `dated`
-    and every pair is read so.
+    a paper of its own, older than all others and numbered below 0. In a record that is not `dated`, every
+    pair is read so.
     """
 
     mirnas: Indices
@@ -35,7 +41,7 @@ class Record:
     def of(cls, problem: Problem) -> Self:
         """That of the whole grid."""
         first = problem.first_papers()
-        dated = 2 * len(first[first > 0]) > len(first) and len(np.unique(first)) >= _LEAST_PAPERS
+        dated = is_dated(first)
         cited = problem.papers[problem.papers["pmid"] > 0] if dated else problem.papers.iloc[:0]
         (bare,) = np.nonzero((first == 0) | (not dated))
         rows = np.concatenate([problem.rows[bare], cited["row"].to_numpy(np.intp)])
