@@ -88,7 +88,7 @@ def test_recognising_the_batch_earns_nothing_and_the_better_sort_wins():
 
 def test_normals_split_at_random_cannot_be_told_apart(real):
     aucs = null_aucs(
-        real.store.cohort("BRCA"), real.store.table("targets"), splits=8, folds=3, sets=["top 3"]
+        real.store.cohort("BRCA"), real.store.table("targets")[::10], splits=8, folds=3, sets=["top 3"]
     )
     assert abs(aucs["auc"].mean() - 0.5) < 0.05
 

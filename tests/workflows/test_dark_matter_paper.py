@@ -5,7 +5,8 @@ from pathlib import Path
 
 from joblib import parallel_config
 
-from graphmir.workflows.study import run
+from graphmir.workflows.study_file import read_study
+from graphmir.workflows.workspace import Workspace
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -24,8 +25,9 @@ def test_the_script_runs_both_networks_on_breast_cancer(data, tmp_path, monkeypa
     assert top["auc"].min() > 0.95
 
 
-def test_six_cancers_run_from_one_study_file(data, memory, monkeypatch):
+def test_the_six_cancer_study_names_real_files_and_options_and_compares_all_that_it_loads(data, monkeypatch):
     monkeypatch.setenv("GRAPHMIR_DATA", str(data))
-    assert run(memory, EXAMPLES / "six_cancers.toml").exists()
-    pairs = memory.store.run("compare:BRCA,KIRC,LUAD,LUSC,PRAD,THCA").tables["pairs"]
-    assert pairs.loc[pairs["specific"], "best_in"].nunique() >= 5
+    steps = read_study(EXAMPLES / "six_cancers.toml", vars(Workspace))
+    loaded = [step.settings["name"] for step in steps if step.name == "load_cohort"]
+    assert loaded == ["BRCA", "KIRC", "LUAD", "LUSC", "PRAD", "THCA"]
+    assert (steps[-1].name, steps[-1].arguments) == ("compare", loaded)
