@@ -20,7 +20,7 @@ TOPICS = {
     "candidates": Topic(
         "Candidates for the bench",
         "Which miRNAs are most worth testing, when all the evidence is taken together?",
-        "Candidates were ranked on their activity and decoupling, and the ranking's stability was measured "
+        "Candidates were ranked on their controls, activity and abundance, and stability was measured "
         "by resampling patients",
     ),
     "networks": Topic(
