@@ -18,7 +18,7 @@ from scipy.special import stdtr
 
 from graphmir.analytics.batches import row_blocks, shuffled_normals
 from graphmir.analytics.delta_pcc import Floats, Rows
-from graphmir.analytics.pairs import PairedCohort
+from graphmir.analytics.pairs import LEAST_MEASURED, PairedCohort
 from graphmir.analytics.random_targets import TargetSets
 
 SHUFFLES = 60
@@ -54,7 +54,12 @@ def decoupling(cohort: PairedCohort, sets: TargetSets, columns: Rows | None = No
     variances = sets.panel_means(panel**2) - sets.panel_means(panel) ** 2
     between_genes = (sets.band_shares() * variances).sum(axis=1) / sets.sizes
     spread = np.sqrt(np.maximum(excess[1:].var(axis=0, ddof=1), between_genes).clip(1e-12))
-    return Decoupling(sets, (excess[0] - excess[1:].mean(axis=0)) / spread, targets, panel)
+    # Missing values weaken a correlation, which would pass for decoupling.
+    in_tumours = cohort.values[np.ix_(sets.mirnas, columns[~labels[0]])]
+    measured = np.isfinite(in_tumours).mean(axis=1) >= LEAST_MEASURED
+    return Decoupling(
+        sets, np.where(measured, (excess[0] - excess[1:].mean(axis=0)) / spread, 0), targets, panel
+    )
 
 
 def _excess_losses(

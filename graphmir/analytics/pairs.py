@@ -13,7 +13,7 @@ from graphmir.model.errors import AnalysisError
 
 EVIDENCE = ("strong", "weak", "predicted")
 TARGET_COLUMNS = ["mirna", "mature", "gene", "evidence"]
-_LEAST_MEASURED = 0.8
+LEAST_MEASURED = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +125,7 @@ def is_expressed(assay: Assay, normals: NDArray[np.bool_]) -> NDArray[np.bool_]:
     for rows in row_blocks(assay.values.shape):
         values = assay.values[rows][:, normals]
         floor = np.fmax(np.fmin.reduce(values, axis=1), -np.inf if assay.scale == "log2" else 1)
-        measured = np.isfinite(values).mean(axis=1) >= _LEAST_MEASURED
+        measured = np.isfinite(values).mean(axis=1) >= LEAST_MEASURED
         expressed[rows] = measured & ((values > floor[:, None]).mean(axis=1) >= 0.5)
     return expressed
 

@@ -70,7 +70,8 @@ def networks(session: "Session", **options: Any) -> "DataFrame":
 
     table = networks(session, **options)
     cohort = shlex.quote(options["cohort"])
-    hint(f"graphmir candidates {cohort}, or graphmir enrich {cohort}")
+    without_expression = table.filter(["log2fc", "r_normal"]).isna().all(axis=None)
+    hint(f"graphmir {'enrich' if without_expression else 'candidates'} {cohort}")
     return table
 
 
