@@ -50,10 +50,8 @@ def pair_scatters(
     figure, panels = panel_grid(titles, f"{cohort}: the top {kind} pairs")
     for axes, pair in zip(panels, pairs.itertuples(), strict=True):
         for tissue, colour in TISSUE_COLOURS.items():
-            points = values[[pair.second, pair.first]][:, tissues == tissue]
-            axes.scatter(
-                *points, s=11, c=colour, alpha=0.75, lw=0, label=tissue, rasterized=len(tissues) > 1000
-            )
+            x, y = values[[pair.second, pair.first]][:, tissues == tissue]
+            axes.scatter(x, y, s=11, c=colour, alpha=0.75, lw=0, label=tissue, rasterized=len(tissues) > 1000)
         axes.set(xlabel=f"{pair.gene} (log2)", ylabel=f"{pair.mirna} (log2)")
     figure.legend(
         *panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2, markerscale=1.5

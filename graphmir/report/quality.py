@@ -54,6 +54,6 @@ def principal_components(
 
 def _ring_flagged(axes: Axes, points: NDArray[np.float64], samples: pd.DataFrame, assay: str) -> None:
     flagged = np.flatnonzero(samples["flagged_in"].str.contains(rf"\b{assay}\b"))
-    axes.scatter(*points[flagged].T, s=60, facecolors="none", edgecolors="black", lw=0.7)
+    axes.scatter(points[flagged, 0], points[flagged, 1], s=60, facecolors="none", edgecolors="black", lw=0.7)
     for row in flagged[flagged < _MOST_LABELS]:
         axes.annotate(str(row + 1), points[row], (4, 3), textcoords="offset points", fontsize=7)

@@ -37,7 +37,9 @@ def choose_features(
     expression. A pair is ranked by its cancer score, and its value is ΔPCC's Z against the training
     normals. The weakest five are the last that are differentially expressed, or that score 0.4.
     """
-    assays = {name: replace(assay, values=assay.values[:, train]) for name, assay in cohort.assays.items()}
+    assays = {
+        name: replace(assay, values=assay.values.take(train, axis=1)) for name, assay in cohort.assays.items()
+    }
     fold = pair_cohort(
         Cohort(cohort.name, cohort.samples.iloc[train].reset_index(drop=True), assays), targets
     )
