@@ -97,8 +97,9 @@ def mesh_xml(diseases=DISEASES):
         "<SeeRelatedList><SeeRelatedDescriptor><DescriptorReferredTo><DescriptorUI>D999999</DescriptorUI>"
         "<DescriptorName><String>Elsewhere</String></DescriptorName>"
         "</DescriptorReferredTo></SeeRelatedDescriptor></SeeRelatedList>"
-        f"<TreeNumberList>{''.join(f'<TreeNumber>{number}</TreeNumber>' for number in numbers)}</TreeNumberList>"
-        f"<ConceptList><Concept><TermList>{''.join(f'<Term><String>{t}</String></Term>' for t in [name, *terms])}"
+        f"<TreeNumberList>{''.join(f'<TreeNumber>{n}</TreeNumber>' for n in numbers)}</TreeNumberList>"
+        "<ConceptList><Concept><TermList>"
+        f"{''.join(f'<Term><String>{term}</String></Term>' for term in [name, *terms])}"
         "</TermList></Concept></ConceptList>\n</DescriptorRecord>\n"
         for code, name, numbers, terms in diseases
     ]
@@ -139,7 +140,7 @@ chr1\tensembl\tgene\t1\t9\t.\t-\t.\tgene_id "ENSG90000000003"; gene_name "LINC90
 """,
     "hgnc.txt": """\
 hgnc_id\tsymbol\tname\tlocus_type\tstatus\talias_symbol\tprev_symbol\tentrez_id\tensembl_gene_id
-HGNC:90001\tFINLET1\tfinlet 1\tgene with protein product\tApproved\t"p90|OLD2"\t"FIN1|TWICE"\t9001\tENSG90000000001
+HGNC:90001\tFINLET1\tfin\tgene with protein product\tApproved\t"p90|OLD2"\t"FIN1|TWICE"\t9001\tENSG90000000001
 HGNC:90006\tSCALE2\tscale 2\tgene with protein product\tApproved\t\t"OLD2|TWICE|GIL-A"\t9006\t
 HGNC:90007\tGONE1\tentry withdrawn\tunknown\tEntry Withdrawn\t\t\t\t
 """,

@@ -10,6 +10,7 @@ import pandas as pd
 from lxml import etree
 
 from graphmir.loaders.names.match import tidy
+from graphmir.loaders.names.naming import counted
 from graphmir.loaders.table import open_stream, read_lines, skipped_rows
 from graphmir.model.errors import InputError
 from graphmir.model.schema import TEXT, TEXTS
@@ -57,7 +58,7 @@ def parse(request: Request) -> Source:
         tables.append(_table(diseases).assign(file=position))
         rows_read += len(diseases) + len(others)
     table = pd.concat(tables, ignore_index=True)
-    note = f"{table['name'].nunique():,} diseases."
+    note = f"{counted(table['name'].nunique(), 'disease')}."
     if table["mesh_id"].isna().all() and len(table):
         note += (
             " A tree file has no entry terms: load the descriptor XML to match names such as 'Breast Cancer'."

@@ -11,7 +11,7 @@ import pandas as pd
 
 from graphmir.loaders.barcodes import barcode
 from graphmir.loaders.sample_sheet import Sheet
-from graphmir.model.cohort import NORMAL, TUMOUR
+from graphmir.model.cohort import TUMOUR
 from graphmir.model.errors import InputError
 from graphmir.model.schema import TEXT
 
@@ -114,7 +114,9 @@ def _described(samples: pd.DataFrame, sheets: Sequence[Sheet]) -> tuple[pd.DataF
         rows = pd.concat([sheet.rows[["patient", "tissue", "batch"]], sheet.facts], axis=1)
         # What a sheet says of a patient's tissue is about the tumour, and must not relabel the normal.
         of_patients = sheet.rows["sample"].map(lambda name: bool((code := barcode(name)) and not code.code))
-        coded = samples["tissue"].notna() & of_patients.reindex(lines, fill_value=False).to_numpy(bool)
+        coded = (
+            samples["tissue"].notna() & of_patients.astype(bool).reindex(lines, fill_value=False).to_numpy()
+        )
         rows = rows.reindex(lines).reset_index(drop=True)
         rows["tissue"] = rows["tissue"].mask(coded)
         for name, cells in rows.dropna(axis=1, how="all").items():
@@ -130,7 +132,7 @@ def _described(samples: pd.DataFrame, sheets: Sequence[Sheet]) -> tuple[pd.DataF
             raise InputError(f"The sample sheet lists {name} as normal, but its barcode is a metastasis's.")
     if len(overruled):
         notes.append(f"The sheet overrules the barcode's tissue: {listed(overruled)}.")
-    return samples[["sample"]].join(said.fillna(samples[["patient", "tissue"]])), notes
+    return samples[["sample"]].join(said.fillna(dict(samples[["patient", "tissue"]].items()))), notes
 
 
 def _sheet_lines(names: pd.Series, patients: pd.Series, sheet: Sheet) -> list[int]:

@@ -107,3 +107,16 @@ def test_an_isoform_with_no_region(tmp_path):
     text = FILES["isoforms"][2].replace("\tprecursor", "\t")
     loaded = invented.Loaded(tmp_path, mirna=invented.write(tmp_path, {f"{FIRST}.txt": text}))
     assert loaded.reasons == {"unannotated": "a tally of other reads"}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("sheet", "sample,tissue\na,tumour,stray,cells\nb,normal,stray,cells\n"),
+        ("sheet", f"sample,tissue,patient,batch,age\n{FIRST},tumour,p,p,2,48\n"),
+        ("htseq", "ENSG90000000001.1"),
+        ("htseq", "ENSG90000000001.1\t10\n__no_feature\t1e99\n"),
+    ],
+)
+def test_damage_that_once_crashed_a_parser(tmp_path, name, text):
+    check(tmp_path, name, text)

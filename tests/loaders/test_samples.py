@@ -74,12 +74,13 @@ def test_words_for_tissues(tissue, words):
 
 
 def test_a_sheet_gives_tissue_patient_batch_and_facts(tmp_path):
-    text = "Sample,Tissue,Patient,batch,age,stage,cohort\na,Tumor,007,1,61.5,II,x\nb,Normal,007,2,[Not Available],,x\n"
+    text = "Sample,Tissue,Patient,batch,age,stage,cohort\n"
+    text += "a,Tumor,007,1,61.5,II,x\nb,Normal,007,2,[Not Available],,x\n"
     samples, notes = described(tmp_path, ["a", "b", "c"], text)
     assert samples.loc["a"].to_dict() == {
         "patient": "007", "tissue": "tumour", "batch": "1", "age": 61.5, "stage": "II", "sheet_cohort": "x"
     }  # fmt: skip
-    assert samples["age"].dtype == "float64"
+    assert samples.dtypes.astype(str).to_dict() == dict.fromkeys(samples, "str") | {"age": "float64"}
     assert samples.index.tolist() == ["a", "b"]
     assert "neither normal nor tumour: c" in notes
 

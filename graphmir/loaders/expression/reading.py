@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from graphmir.loaders.expression import gdc
 from graphmir.loaders.expression.expression import Expression, side_by_side

@@ -15,6 +15,7 @@ from graphmir.loaders.expression.expression import Expression, feature_table
 from graphmir.loaders.expression.scale import COUNTS, PER_MILLION
 from graphmir.loaders.table import Table, open_stream, read_lines, read_table, skipped_rows
 from graphmir.loaders.table.delimited import arrow_table
+from graphmir.loaders.table.numbers import check_finite
 from graphmir.loaders.table.sheets import file_form
 from graphmir.model.errors import InputError
 
@@ -57,7 +58,7 @@ def read_each(samples: Mapping[Path, str], layout: str) -> Iterator[Expression]:
     for path in sorted(samples):
         part = pattern and pattern.read(path, layout)
         if not part:
-            table = read_table(path, _COLUMNS, ["name", "count"], guess=lambda rows: {"name": 0, "count": 1})
+            table = read_table(path, _COLUMNS, ["name", "count"], guess=_name_and_count)
             part = _from_table(table, layout)
             pattern = pattern or _Pattern.of(table, part, layout)
         yield replace(part, name=path.name, samples=[samples[path]])
@@ -118,11 +119,18 @@ class _Pattern:
         return replace(self.first, values=values) if names.equals(self.names) else None
 
 
+def _name_and_count(rows: list[list[str]]) -> dict[str, int] | None:
+    return {"name": 0, "count": 1} if len(rows[0]) > 1 else None
+
+
 def _from_table(table: Table, layout: str) -> Expression:
     path = table.path
     if layout != "FPKM":
         _check_separators(table)
-    cells = table.cells.assign(count=table.numbers("count"))
+    counts = table.numbers("count")
+    with np.errstate(over="ignore"):
+        check_finite(counts.astype(np.float32), table.place("count"))
+    cells = table.cells.assign(count=counts)
     unnamed = cells.index[cells["name"].isna()]
     skipped = pd.concat([table.skipped, skipped_rows(path.name, unnamed, "no name", "")])
     cells = cells.drop(unnamed)

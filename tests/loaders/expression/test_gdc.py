@@ -10,7 +10,8 @@ HAIRPINS = MIRNAS.set_axis(["hsa-mir-901a", "hsa-mir-901b", "hsa-mir-902"])
 
 def star(counts):
     rows = [
-        f"ENSG9000000000{at}.1\t{gene}\t{'lncRNA' if 'LINC' in gene else 'protein_coding'}\t{count}\t1\t1\t0.5\n"
+        f"ENSG9000000000{at}.1\t{gene}\t{'lncRNA' if 'LINC' in gene else 'protein_coding'}"
+        f"\t{count}\t1\t1\t0.5\n"
         for at, (gene, count) in enumerate(counts.items(), 1)
     ]
     header = "gene_id\tgene_name\tgene_type\tunstranded\tstranded_first\tstranded_second\ttpm_unstranded\n"

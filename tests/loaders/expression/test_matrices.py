@@ -78,13 +78,16 @@ def test_firehose_has_several_columns_a_sample(tmp_path):
 
 def series_matrix(table, samples):
     quoted = "\t".join(f'"{sample}"' for sample in samples)
-    head = f'!Series_title\t"Invented"\n\n!Sample_geo_accession\t{quoted}\n!series_matrix_table_begin\n"ID_REF"\t{quoted}\n'
+    head = f'!Series_title\t"Invented"\n\n!Sample_geo_accession\t{quoted}\n'
+    head += f'!series_matrix_table_begin\n"ID_REF"\t{quoted}\n'
     return head + table.to_csv(sep="\t", header=False) + "!series_matrix_table_end\n"
 
 
 PLATFORMS = {
-    "annot": "^Annotation\n!Annotation_platform = GPL900\n#ID = ID from Platform data table\n!platform_table_begin\n"
-    "ID\tGene title\tGene symbol\n9002\tfin 1\tFIN1\n9001\tgill A\tGIL-A\n9003\tboth\tFIN1///GIL-A\n9004\t\t\n!platform_table_end\n",
+    "annot": "^Annotation\n!Annotation_platform = GPL900\n"
+    "#ID = ID from Platform data table\n!platform_table_begin\n"
+    "ID\tGene title\tGene symbol\n9002\tfin 1\tFIN1\n9001\tgill A\tGIL-A\n"
+    "9003\tboth\tFIN1///GIL-A\n9004\t\t\n!platform_table_end\n",
     "affymetrix": "#ID = probe set, or control\n"
     * 70
     + "ID\tgene_assignment\n9002\tNM_9 // FIN1 // fin 1 /// ENST9 // FIN1 // fin 1\n"
@@ -107,7 +110,7 @@ def test_two_geo_series_joined_by_a_sheet(tmp_path, platform):
     loaded = Loaded(tmp_path, reference_sources(tmp_path), probes=PLATFORMS[platform], **roles)
     assert_close(loaded["mrna"], MRNAS.set_axis(list("abc"), axis=1))
     assert sorted(loaded.skipped["reason"]) == ["a probe that the map does not name", "names several genes"]
-    with pytest.raises(InputError, match="probes, such as '9002'. Give --probes"):
+    with pytest.raises(InputError, match=r"probes, such as '9002'\. Give --probes"):
         Loaded(tmp_path, **roles)
 
 
