@@ -91,7 +91,9 @@ class GraphStore:
             try:
                 check_marker(self._read)
                 self._writer.run(LOCK)
-                return work()
+                result = work()
+                self._writer.finish()
+                return result
             finally:
                 self._open_writer = None
 

@@ -52,6 +52,7 @@ class Writer:
         self._transaction = transaction
         self._heap = heap
         self._heap_used = 0
+        self._unused: dict[str, dict[str, str]] = {"Gene": {}, "MiRNA": {}, "Pair": {}}
 
     def run(self, cypher: str, /, **parameters: Any) -> list[neo4j.Record]:
         return list(self._transaction.run(cypher, parameters))
@@ -71,6 +72,9 @@ class Writer:
     def put_nodes(self, label: str, nodes: pd.DataFrame) -> None:
         """Create these nodes or set their properties. A null removes the property."""
         cypher = f"UNWIND $rows AS row MERGE {_match(label, 'row')} SET n += row"
+        if len(nodes) and (unused := self._unused.get(label)):
+            for name in nodes["name"].tolist():
+                unused.pop(name, None)
         if label != "Gene":
             self._in_batches(cypher, nodes)
             return
@@ -86,9 +90,23 @@ class Writer:
         cypher = (
             f"UNWIND $rows AS row MATCH {_match(label, 'row')} SET n += $ours {second} WITH n "
             f"WHERE size(keys(n)) = {len(KEYS[label])} AND size(labels(n)) = 1 AND NOT EXISTS {{ (n)--() }} "
-            "DELETE n"
         )
-        self._in_batches(cypher, keys[list(KEYS[label])], ours=ours)
+        if label in self._unused:
+            found = self._in_batches(f"{cypher}RETURN n.name, elementId(n)", keys[["name"]], ours=ours)
+            self._unused[label].update((name, element) for name, element in found)
+        else:
+            self._in_batches(f"{cypher}DELETE n", keys[list(KEYS[label])], ours=ours)
+
+    def finish(self) -> None:
+        """Delete the released nodes of the numerous labels.
+
+        This comes last because Neo4j copies the set of a transaction's deleted nodes at every index seek.
+        """
+        if elements := [element for unused in self._unused.values() for element in unused.values()]:
+            self.run(
+                "UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id AND NOT EXISTS { (n)--() } DELETE n",
+                ids=elements,
+            )
 
     def replace_nodes(self, label: str, old: pd.DataFrame, new: pd.DataFrame) -> None:
         """Go from the nodes `old` to the nodes `new`, touching only those that differ."""
@@ -148,9 +166,13 @@ class Writer:
                 "Nothing was changed. Put it back, or unload the sources that name it and load them again."
             )
 
-    def _in_batches(self, cypher: str, rows: pd.DataFrame, **parameters: Any) -> None:
+    def _in_batches(self, cypher: str, rows: pd.DataFrame, **parameters: Any) -> list[neo4j.Record]:
+        records = []
         for start in range(0, len(rows), _ROWS_A_STATEMENT):
-            self.run(cypher, rows=_rows(rows.iloc[start : start + _ROWS_A_STATEMENT]), **parameters)
+            records += self.run(
+                cypher, rows=_rows(rows.iloc[start : start + _ROWS_A_STATEMENT]), **parameters
+            )
+        return records
 
 
 def _owned(link: Link, owner: str) -> str:
