@@ -6,14 +6,16 @@
 MATCH (other:Cohort) WHERE other.name <> $cohort AND EXISTS { (:Run {name: 'networks:' + other.name}) }
 WITH other ORDER BY other.name
 WITH collect(other) AS others WHERE others <> []
-MATCH (mirna:MiRNA)-[rewired:REWIRED]->(gene:Gene)
-WITH others, mirna, gene, collect(rewired) AS edges
-WHERE all(edge IN edges WHERE edge.cohort = $cohort)
-WITH mirna, gene, edges, [
-  other IN others WHERE EXISTS { (gene)-[:EXPRESSED_IN]->(other) } AND EXISTS { (mirna)-[:EXPRESSED_IN]->(other) }
-  | other.name
-] AS compared_with
-WHERE compared_with <> []
-UNWIND edges AS rewired
-RETURN coalesce(rewired.mature, mirna.name) AS mirna, gene.name AS gene, rewired.score AS score, compared_with
-ORDER BY score DESC, mirna, gene LIMIT $top
+MATCH (mirna)-[rewired:REWIRED {cohort: $cohort}]->(gene)
+WITH others, mirna, gene, rewired.score AS score, coalesce(rewired.mature, mirna.name) AS measured
+ORDER BY score DESC, measured, gene.name
+CALL (others, mirna, gene) {
+  UNWIND others AS other
+  WITH other WHERE EXISTS { (gene)-[:EXPRESSED_IN]->(other) } AND EXISTS { (mirna)-[:EXPRESSED_IN]->(other) }
+  WITH collect(other.name) AS compared_with
+  WHERE compared_with <> []
+    AND NOT EXISTS { (gene)<-[elsewhere:REWIRED]-(mirna) WHERE elsewhere.cohort <> $cohort }
+  RETURN compared_with
+}
+RETURN measured AS mirna, gene.name AS gene, score, compared_with
+LIMIT $top
