@@ -18,9 +18,17 @@ from graphmir.model.errors import DatabaseError, DatabaseUnavailableError
 Result = TypeVar("Result")
 
 _RETRY_SECONDS = 30
+_DISK_FAILURES = (
+    "Neo.DatabaseError.Transaction.TransactionLogError",
+    "Neo.DatabaseError.Transaction.TransactionCommitFailed",
+)
 MORE_HEAP = (
     "Give it more with `graphmir db start --heap SIZE`, or on your own server `server.memory.heap.max_size`."
 )
+
+
+class _PanicError(DatabaseError):
+    """Neo4j could not write its files, and takes no more work until it is restarted."""
 
 
 def _wants_heap(error: Exception) -> bool:
@@ -49,6 +57,12 @@ def translated_errors() -> Iterator[None]:
     except exceptions.Neo4jError as error:
         if _wants_heap(error):
             raise DatabaseError(f"Neo4j ran out of heap, and nothing was changed. {MORE_HEAP}") from error
+        if error.code in _DISK_FAILURES or "needs to be restarted" in (error.message or ""):
+            raise _PanicError(
+                "Neo4j could not write its files, most likely because the disk is full. The graph is wholly "
+                "as it was, or wholly changed. Free some space and run the command again; a server of your "
+                "own must be restarted first."
+            ) from error
         raise DatabaseError(f"Neo4j says: {error.message}") from error
     except exceptions.DriverError as error:
         raise DatabaseError(f"Cannot use Neo4j: {error}") from error
@@ -137,11 +151,20 @@ def external_address() -> Address | None:
 
 def connect(workspace: Path) -> Connection:
     """Connect to the server at `NEO4J_URI`, else to the workspace's own, and check that the graph is ours."""
-    address = external_address()
-    if address is None:
-        from graphmir.graph.server import ManagedServer
+    if address := external_address():
+        return _checked(address)
+    from graphmir.graph.server import ManagedServer
 
-        address = ManagedServer(workspace).start()
+    server = ManagedServer(workspace)
+    try:
+        return _checked(server.start())
+    except _PanicError:
+        # It can save nothing, so a clean stop would only wait. Recovery at the start restores every commit.
+        server.stop(patience=0)
+        return _checked(server.start())
+
+
+def _checked(address: Address) -> Connection:
     connection = Connection(address)
     try:
         check_marker(connection.read)

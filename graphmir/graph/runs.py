@@ -9,6 +9,7 @@ import pandas as pd
 from graphmir.graph.blobs import Read, drop_tables, get_tables, put_tables
 from graphmir.graph.layout import PAIR_LINKS, RESULT_LINKS, USED
 from graphmir.graph.writer import Writer
+from graphmir.model.digest import digest_of
 from graphmir.model.results import Picture, Run, RunRecord
 
 _RECORD = [field.name for field in fields(RunRecord)]
@@ -32,14 +33,26 @@ def read_run(read: Read, record: RunRecord) -> Run:
     return Run(record.name, record.command, record.parameters, record.findings, tables, pictures)
 
 
-def add_run(writer: Writer, run: Run, record: RunRecord, sources: Sequence[str]) -> None:
-    """Write a run's node, edges, tables and pictures."""
+def put_run(writer: Writer, run: Run, record: RunRecord, sources: Sequence[str]) -> None:
+    """Write a run's node, edges, tables and pictures, in place of its namesake's.
+
+    Edges that are already as they should be stay, as when `predict` is asked about another disease.
+    """
     edges = {table: rows for table, rows in run.edges.items() if len(rows)}
-    writer.reserve(created=sum(len(rows) for rows in edges.values()))
     counted = edges.pop("significant", pd.DataFrame(columns=["cohort"]))
+    digests, before = {table: digest_of(rows) for table, rows in edges.items()}, _written(writer, run.name)[0]
+    unchanged = [
+        table
+        for table, rows in edges.items()
+        if before.get(table) == digests[table]
+        and writer.count_edges(RESULT_LINKS[table], "run", run.name) == len(rows)
+    ]
+    edges = {table: rows for table, rows in edges.items() if table not in unchanged}
+    writer.reserve(created=sum(len(rows) for rows in edges.values()))
+    drop_run(writer, run.name, unchanged)
     node = asdict(record) | {
         "parameters": json.dumps(record.parameters, default=str),
-        "edges": list(edges),
+        "edges": json.dumps(digests),
         "counted": counted["cohort"].unique().tolist(),
     }
     writer.put_nodes("Run", pd.DataFrame([node]))
@@ -56,19 +69,28 @@ def add_run(writer: Writer, run: Run, record: RunRecord, sources: Sequence[str])
         put_tables(writer, f"pictures:{run.name}", {"pictures": pd.DataFrame(run.pictures)})
 
 
-def drop_run(writer: Writer, name: str) -> None:
-    """Delete everything that `add_run` wrote."""
-    tables, cohorts = writer.run("MATCH (n:Run {name: $name}) RETURN n.edges, n.counted", name=name)[0]
-    links = [USED, *(RESULT_LINKS[table] for table in tables or [])]
+def drop_run(writer: Writer, name: str, keep: Sequence[str] = ()) -> None:
+    """Delete everything that `put_run` wrote, but for the edges of the tables in `keep`."""
+    tables, cohorts = _written(writer, name)
+    links = [USED, *(RESULT_LINKS[table] for table in tables if table not in keep)]
     writer.reserve(deleted=sum(writer.count_edges(link, "run", name) for link in links))
     for link in links:
         writer.delete_edges(link, "run", name)
     if RESULT_LINKS["perturbs"] in links:
         _release_pairs(writer)
-    writer.run("MATCH (n:Sample) WHERE n.cohort IN $cohorts REMOVE n.significant", cohorts=cohorts or [])
+    if cohorts:
+        writer.run("MATCH (n:Sample) WHERE n.cohort IN $cohorts REMOVE n.significant", cohorts=cohorts)
     writer.release_nodes("Run", pd.DataFrame({"name": [name]}), [*_RECORD, "edges", "counted"])
     for owner in ("run", "pictures"):
         drop_tables(writer, f"{owner}:{name}")
+
+
+def _written(writer: Writer, name: str) -> tuple[dict[str, str], list[str]]:
+    """The digest of each table of edges that a run wrote, and the cohorts whose samples it counted."""
+    edges, cohorts = writer.run("OPTIONAL MATCH (n:Run {name: $name}) RETURN n.edges, n.counted", name=name)[
+        0
+    ]
+    return json.loads(edges or "{}"), cohorts or []
 
 
 def _through_pairs(writer: Writer, perturbs: pd.DataFrame) -> pd.DataFrame:

@@ -69,8 +69,8 @@ class ManagedServer:
                 self._remember(chosen_heap=chosen)
         return address
 
-    def stop(self) -> bool:
-        """Stop the server, and say whether it was running."""
+    def stop(self, patience: float = _STOP_SECONDS) -> bool:
+        """Stop the server, killing it after `patience` seconds, and say whether it was running."""
         if not self.home.exists():
             return False
         with self.exclusive():
@@ -79,7 +79,7 @@ class ManagedServer:
                 return False
             with suppress(psutil.NoSuchProcess):
                 process.terminate()
-                if not self._ends_within(process, _STOP_SECONDS):
+                if not self._ends_within(process, patience):
                     process.kill()
                     self._ends_within(process, _STOP_SECONDS)
         return True

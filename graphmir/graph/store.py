@@ -121,8 +121,8 @@ class GraphStore:
             digests=json.dumps(change.digests, sort_keys=True),
         )
 
-    def add_run(self, run: Run, record: RunRecord, sources: Sequence[str]) -> None:
-        runs.add_run(self._writer, run, record, sources)
+    def put_run(self, run: Run, record: RunRecord, sources: Sequence[str]) -> None:
+        runs.put_run(self._writer, run, record, sources)
 
     def drop_run(self, name: str) -> None:
         runs.drop_run(self._writer, name)

@@ -52,7 +52,7 @@ class Writer:
         self._transaction = transaction
         self._heap = heap
         self._heap_used = 0
-        self._unused: dict[str, dict[str, str]] = {"Gene": {}, "MiRNA": {}, "Pair": {}}
+        self._released: dict[str, int] = {}
 
     def run(self, cypher: str, /, **parameters: Any) -> list[neo4j.Record]:
         return list(self._transaction.run(cypher, parameters))
@@ -72,9 +72,6 @@ class Writer:
     def put_nodes(self, label: str, nodes: pd.DataFrame) -> None:
         """Create these nodes or set their properties. A null removes the property."""
         cypher = f"UNWIND $rows AS row MERGE {_match(label, 'row')} SET n += row"
-        if len(nodes) and (unused := self._unused.get(label)):
-            for name in nodes["name"].tolist():
-                unused.pop(name, None)
         if label != "Gene":
             self._in_batches(cypher, nodes)
             return
@@ -84,28 +81,25 @@ class Writer:
             self._in_batches(f"{cypher}{own} REMOVE n:{others}", genes)
 
     def release_nodes(self, label: str, keys: pd.DataFrame, properties: Sequence[str]) -> None:
-        """Take our `properties` off these nodes, and delete each that has nothing of a user's on it."""
+        """Take our `properties` off these nodes. `finish` deletes each that has nothing of a user's on it."""
         ours = dict.fromkeys(set(properties) - set(KEYS[label]))
         second = f"REMOVE n:{':'.join(GENE_LABELS.values())}" if label == "Gene" else ""
         cypher = (
-            f"UNWIND $rows AS row MATCH {_match(label, 'row')} SET n += $ours {second} WITH n "
-            f"WHERE size(keys(n)) = {len(KEYS[label])} AND size(labels(n)) = 1 AND NOT EXISTS {{ (n)--() }} "
+            f"UNWIND $rows AS row MATCH {_match(label, 'row')} SET n += $ours {second} RETURN elementId(n)"
         )
-        if label in self._unused:
-            found = self._in_batches(f"{cypher}RETURN n.name, elementId(n)", keys[["name"]], ours=ours)
-            self._unused[label].update((name, element) for name, element in found)
-        else:
-            self._in_batches(f"{cypher}DELETE n", keys[list(KEYS[label])], ours=ours)
+        for (element,) in self._in_batches(cypher, keys[list(KEYS[label])], ours=ours):
+            self._released[element] = len(KEYS[label])
 
     def finish(self) -> None:
-        """Delete the released nodes of the numerous labels.
+        """Delete the released nodes that are still bare.
 
         This comes last because Neo4j copies the set of a transaction's deleted nodes at every index seek.
         """
-        if elements := [element for unused in self._unused.values() for element in unused.values()]:
+        if self._released:
             self.run(
-                "UNWIND $ids AS id MATCH (n) WHERE elementId(n) = id AND NOT EXISTS { (n)--() } DELETE n",
-                ids=elements,
+                "UNWIND $released AS one MATCH (n) WHERE elementId(n) = one[0] AND size(keys(n)) = one[1] "
+                "AND size(labels(n)) = 1 AND NOT EXISTS { (n)--() } DELETE n",
+                released=list(self._released.items()),
             )
 
     def replace_nodes(self, label: str, old: pd.DataFrame, new: pd.DataFrame) -> None:

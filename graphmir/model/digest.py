@@ -23,9 +23,9 @@ def row_hashes(frame: pd.DataFrame) -> NDArray[np.uint64]:
 
 def digests(part: Dataset) -> dict[str, str]:
     """A digest for each table that has rows, and one under `COHORT` if there are cohorts."""
-    found = {name: _digest(table) for name, table in part.tables.items()}
+    found = {name: digest_of(table) for name, table in part.tables.items()}
     if part.cohorts:
-        found[COHORT] = _digest(*(piece for cohort in part.cohorts.values() for piece in _pieces(cohort)))
+        found[COHORT] = digest_of(*(piece for cohort in part.cohorts.values() for piece in _pieces(cohort)))
     return found
 
 
@@ -48,7 +48,8 @@ def _pieces(cohort: Cohort) -> list[object]:
     return pieces
 
 
-def _digest(*pieces: object) -> str:
+def digest_of(*pieces: object) -> str:
+    """One digest of tables, arrays and plain values."""
     digest = hashlib.sha256()
     for piece in pieces:
         if isinstance(piece, pd.DataFrame):

@@ -79,8 +79,8 @@ class Store(Protocol):
     def apply(self, change: Change) -> None:
         """Load and unload sources."""
 
-    def add_run(self, run: Run, record: RunRecord, sources: Sequence[str]) -> None:
-        """Store a run that used `sources`. No run of its name exists."""
+    def put_run(self, run: Run, record: RunRecord, sources: Sequence[str]) -> None:
+        """Store a run that used `sources`, in place of any of its name."""
 
     def drop_run(self, name: str) -> None:
         """Delete a run and its edges."""

@@ -7,6 +7,7 @@ from typing import ParamSpec
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from graphmir.model.results import Picture
 
@@ -16,7 +17,7 @@ GREY = "#8A8F98"
 TISSUE_COLOURS = {"normal": PALETTE[0], "tumour": PALETTE[1]}
 
 _SETTINGS = {
-    "axes.prop_cycle": matplotlib.cycler(color=PALETTE),
+    "axes.prop_cycle": cycler(color=PALETTE),
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 10,

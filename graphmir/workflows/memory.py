@@ -82,7 +82,7 @@ class MemoryStore:
         self._merged = None
         self._revision += 1
 
-    def add_run(self, run: Run, record: RunRecord, sources: Sequence[str]) -> None:
+    def put_run(self, run: Run, record: RunRecord, sources: Sequence[str]) -> None:
         self._runs[run.name] = replace(run, edges={}), record
 
     def drop_run(self, name: str) -> None:

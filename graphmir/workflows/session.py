@@ -109,10 +109,8 @@ class Session:
         def replace() -> list[RunRecord]:
             inputs.check()
             outdated = self.drop_runs({f"run:{run.name}"})
-            if run.name in self.store.runs():
-                self.store.drop_run(run.name)
             used = [name for name, source in self.store.sources().items() if need_of(source) in needs]
-            self.store.add_run(run, record, used)
+            self.store.put_run(run, record, used)
             return outdated
 
         self.announce_dropped(self.store.write(replace))
@@ -132,11 +130,17 @@ class Session:
             log.warning("Deleted the outdated result %s. Recompute it: %s", record.name, record.command)
 
     def write_pictures(self, name: str, pictures: "list[Picture]") -> None:
-        """Save each picture as PNG and SVG in the results folder `name`."""
+        """Save each picture as PNG and SVG in the results folder `name`, in place of the earlier ones."""
         if not pictures:
             return
         folder = self.results / file_stem(name)
         folder.mkdir(parents=True, exist_ok=True)
+        # A figure that only an earlier run drew would pass for this one's.
+        listing = folder / ".figures"
+        for stem in listing.read_text("utf-8").split() if listing.exists() else []:
+            for ending in ("png", "svg"):
+                (folder / f"{file_stem(stem)}.{ending}").unlink(missing_ok=True)
+        listing.write_text("\n".join(file_stem(picture.name) for picture in pictures), "utf-8")
         for picture in pictures:
             (folder / f"{file_stem(picture.name)}.png").write_bytes(picture.png)
             (folder / f"{file_stem(picture.name)}.svg").write_bytes(picture.svg)

@@ -168,6 +168,25 @@ def test_a_run_comes_back_whole_and_replaces_its_namesake(graph):
     assert cypher(graph, "MATCH (:Run)-[:USED]->(s) RETURN s.name") == [["associations"]]
 
 
+def test_a_rerun_keeps_equal_edges_and_restores_deleted_ones(graph):
+    load(graph, "associations", PAIRS)
+    marked = "MATCH ()-[r:PREDICTED]->() RETURN count(r), count(r.mark)"
+    save(graph, "predict", "associations", edges={"predicted": PAIRS})
+    cypher(graph, "MATCH ()-[r:PREDICTED]->() SET r.mark = true")
+    save(graph, "predict", "associations", edges={"predicted": PAIRS})
+    assert cypher(graph, marked) == [[2, 2]]
+    cypher(graph, "MATCH ()-[r:PREDICTED]->(:Disease {name: 'Beta'}) DELETE r")
+    save(graph, "predict", "associations", edges={"predicted": PAIRS})
+    assert cypher(graph, marked) == [[2, 0]]
+
+
+def test_figures_that_only_an_earlier_run_drew_are_removed(memory):
+    memory.write_pictures("run", [Picture(name, "", b"", b"") for name in ("old", "both")])
+    (memory.results / "run" / "mine.png").touch()
+    memory.write_pictures("run", [Picture("both", "", b"", b"")])
+    assert {file.name for file in memory.results.glob("run/[!.]*")} == {"both.png", "both.svg", "mine.png"}
+
+
 def test_a_load_deletes_only_the_results_that_it_outdates(graph, caplog):
     load(graph, "associations", PAIRS)
     load(graph, "targets", TARGETS)

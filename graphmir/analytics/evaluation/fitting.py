@@ -88,7 +88,7 @@ def _spread(work: Callable[[Task], Result], tasks: Sequence[Task], label: str, g
 def _workers(grid: Problem) -> int:
     """All of a cluster's. Of this machine's cores, as many as can hold a fit each in the memory allowed."""
     workers = effective_n_jobs(-1)
-    if not get_active_backend(prefer="threads")[0].uses_threads:
+    if not getattr(get_active_backend(prefer="threads")[0], "uses_threads", False):
         return workers
     return min(max(_BYTES_FOR_FITS // (_BYTES_A_CELL * max(grid.shape) ** 2), 1), workers)
 

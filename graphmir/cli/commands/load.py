@@ -93,7 +93,7 @@ for _kind, _facts in _KINDS.items():
 @click.option("--samples", type=EXISTING, multiple=True, help=_samples_help)
 @click.option("--probes", type=EXISTING, multiple=True, help="A map from an array's probes to genes.")
 @click.option("--scale", help="counts, per-million or log2; or one for each: mirna=counts,mrna=log2.")
-@_columns
+@click.option("--columns", help="Which column of the sample sheet is which: sample=1,tissue=Group.")
 @_species
 @_dry_run
 def cohort(session: "Session", name: str, **options: Any) -> "DataFrame":

@@ -46,7 +46,7 @@ def open_stream(path: Path) -> Iterator[io.BufferedReader]:
 @contextmanager
 def reporting_damage(path: Path, *others: type[BaseException]) -> Iterator[None]:
     """Turn a library's failure to read `path` into a message."""
-    failures = _DAMAGE + others
+    failures: tuple[type[BaseException], ...] = (*_DAMAGE, *others)
     try:
         yield
     except failures as error:
