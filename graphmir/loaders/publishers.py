@@ -28,6 +28,7 @@ def knowledge() -> list[Publication]:
     mirbase = "https://www.mirbase.org"
     extras = ("aliases.txt", "miFam.dat", "miRNA.dead")
     mesh = f"desc{date.today().year}"
+    gencode = "gencode.v36.annotation.gtf.gz"
     encori = (
         "https://rnasysu.com/encori/api/miRNATarget/?assembly=hg38&geneType=lncRNA&miRNA=all&clipExpNum=1"
         "&degraExpNum=0&pancancerNum=0&programNum=0&program=None&target=all&cellType=all"
@@ -52,11 +53,13 @@ def knowledge() -> list[Publication]:
         Publication(
             "genes",
             "genes",
-            "https://www.genenames.org/download/",
-            "HGNC: CC0.",
+            "https://www.genenames.org/download/ and https://www.gencodegenes.org/human/release_36.html",
+            "HGNC: CC0. GENCODE: open access.",
             {
                 "hgnc_complete_set.txt": "https://storage.googleapis.com/public-download-files/hgnc/tsv/tsv/"
-                "hgnc_complete_set.txt"
+                "hgnc_complete_set.txt",
+                # The GDC counts this release's genes, and HGNC names only a part of its lncRNAs.
+                gencode: f"https://ftp.ebi.ac.uk/pub/databases/gencode/Gencode_human/release_36/{gencode}",
             },
         ),
         Publication(

@@ -8,9 +8,13 @@ from typing import Any
 
 import platformdirs
 
+from graphmir.analytics.delta_pcc import FEWEST_NORMALS
 from graphmir.loaders import publishers
+from graphmir.loaders.barcodes import barcode
 from graphmir.loaders.download import download
 from graphmir.loaders.publishers import Publication
+from graphmir.loaders.table import read_lines
+from graphmir.model.cohort import NORMAL
 from graphmir.model.errors import InputError
 from graphmir.model.progress import log
 from graphmir.workflows.output import whole_file
@@ -78,9 +82,27 @@ def _load_command(publication: Publication) -> str:
     return shlex.join(["graphmir", "load", *words, *options])
 
 
-def _analyses(loads: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def _has_enough_normals(cohort: dict[str, Any], root: Path) -> bool:
+    """Many of TCGA's cohorts have too few, and an analysis that fails would stop the whole study."""
+
+    def normals(role: str) -> set[str]:
+        _, header = next(read_lines(root / cohort[role]))
+        return {code.sample for code in map(barcode, header.split("\t")) if code and code.tissue == NORMAL}
+
+    name, shared = cohort["name"], len(normals("mirna") & normals("mrna"))
+    if shared < FEWEST_NORMALS:
+        log.warning(
+            "%s has %d of the %d normals that its networks need, so the study only loads it. "
+            "Use another cohort's normals: graphmir networks %s --reference COHORT",
+            *(name, shared, FEWEST_NORMALS, name),
+        )
+    return shared >= FEWEST_NORMALS
+
+
+def _analyses(loads: list[dict[str, Any]], root: Path) -> list[dict[str, Any]]:
     kinds = {step["kind"] for step in loads}
-    cohorts = [step["name"] for step in loads if step["kind"] == "cohort" and "targets" in kinds]
+    paired = [step for step in loads if step["kind"] == "cohort" and "targets" in kinds]
+    cohorts = [step["name"] for step in paired if _has_enough_normals(step, root)]
     commands = ["networks", *(["enrich"] if "genesets" in kinds else []), "candidates"]
     steps: list[dict[str, Any]] = [{"command": "predict"}] if "associations" in kinds else []
     steps += [{"command": command, "cohort": cohort} for cohort in cohorts for command in commands]
@@ -90,7 +112,7 @@ def _analyses(loads: list[dict[str, Any]]) -> list[dict[str, Any]]:
 def _write_study(out: Path, root: Path, loads: list[dict[str, Any]]) -> Path:
     # JSON's strings and lists are also TOML's.
     lines = [f"root = {json.dumps(str(root), ensure_ascii=False)}"]
-    for section, steps in (("load", loads), ("analysis", _analyses(loads))):
+    for section, steps in (("load", loads), ("analysis", _analyses(loads, root))):
         for step in steps:
             lines += ["", f"[[{section}]]", *(f"{key} = {json.dumps(value)}" for key, value in step.items())]
     text = "\n".join([*lines, ""]).encode()

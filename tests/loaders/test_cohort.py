@@ -16,6 +16,7 @@ from tests.invented import (
     assert_close,
     log2_per_million,
     reference_sources,
+    source,
     write,
 )
 
@@ -157,6 +158,16 @@ def test_one_file_of_all_genes_is_split_by_biotype(tmp_path, known):
         assert_close(loaded["lncrna"], genes[2:3])
         assert loaded.reasons == {"FIN1P1": "neither protein-coding nor a lncRNA"}
     assert "graphmir load genes" in Loaded(tmp_path, mrna=path, lncrna=path).notes
+
+
+def test_a_split_uses_every_gene_table_and_counts_the_genes_that_none_has(tmp_path, known):
+    text = "hgnc_id,symbol,locus_type,prev_symbol,ensembl_id\nHGNC:9,LINC90001,unknown,,ENSG90000000003\n"
+    hgnc = source(tmp_path, "genes", {"hgnc.txt": text}, "hgnc")
+    loaded = Loaded(
+        tmp_path, [*known, hgnc], mrna=pd.concat([MRNAS, rows(LINC90001=[1.5, 2, 3], NEW1=[1, 2, 3])])
+    )
+    assert loaded["lncrna"].index.tolist() == ["LINC90001"]
+    assert "kept 1 gene of unknown biotype" in loaded.notes
 
 
 def test_a_gene_in_both_files_is_in_one_assay(tmp_path, known):

@@ -4,6 +4,7 @@ import gzip
 import threading
 import tomllib
 from collections import Counter
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -13,6 +14,7 @@ from graphmir.loaders.publishers import Publication
 from graphmir.model.errors import InputError
 from graphmir.workflows.fetch import fetch
 from graphmir.workflows.study import run
+from tests import planted, publications
 
 PAIRS = "mirna\tdisease\n" + "".join(
     f"hsa-mir-900{m}\tD{d}\n" for m in range(6) for d in range(6) if (m + d) % 3
@@ -32,6 +34,8 @@ class Publisher(BaseHTTPRequestHandler):
             "/page": (200, b"\n<!DOCTYPE html><html><body>Down for maintenance</body></html>", None),
             "/empty": (200, b"", None),
         }.get(self.path, (404, b"", None))
+        if self.path[1:] in self.server.files:
+            status, body = 200, self.server.files[self.path[1:]]
         self.send_response(status)
         self.send_header("Content-Length", str(length or len(body)))
         self.end_headers()
@@ -42,13 +46,20 @@ class Publisher(BaseHTTPRequestHandler):
 
 
 @pytest.fixture
-def publish(monkeypatch, tmp_path):
-    """Make these paths of a local server the only addresses that `fetch` knows."""
+def server(monkeypatch, tmp_path):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Publisher)
-    server.asked = Counter()
+    server.asked, server.files = Counter(), {}
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     monkeypatch.setattr(download, "PAUSES", (0, 0))
     monkeypatch.chdir(tmp_path)
+    yield server
+    server.shutdown()
+    server.server_close()
+
+
+@pytest.fixture
+def publish(server, monkeypatch):
+    """Make these paths of a local server the only addresses that `fetch` knows."""
     base = f"http://127.0.0.1:{server.server_port}"
 
     def known(**paths):
@@ -59,9 +70,25 @@ def publish(monkeypatch, tmp_path):
         monkeypatch.setattr(publishers, "publications", lambda names: listed)
         return server.asked
 
-    yield known
-    server.shutdown()
-    server.server_close()
+    return known
+
+
+def test_the_publishers_files_give_a_study_that_runs(server, monkeypatch, memory):
+    server.files = publications.published(BRCA=8, LUAD=12, OV=0)
+    base = f"http://127.0.0.1:{server.server_port}"
+    listed = [
+        replace(publication, urls={name: f"{base}/{name}" for name in publication.urls})
+        for publication in publishers.publications(("BRCA", "LUAD", "OV"))
+    ]
+    monkeypatch.setattr(publishers, "publications", lambda names: listed)
+    assert run(memory, fetch(memory, cache="cache")).is_file()
+
+    analyses = {f"{name}:{of}" for name in ("networks", "enrich", "candidates") for of in ("BRCA", "LUAD")}
+    runs = {name for name in memory.store.runs() if not name.startswith("quality")}
+    assert runs == {"predict", "compare:BRCA,LUAD", *analyses}
+    assert memory.store.cohort_names() == ["BRCA", "LUAD", "OV"]
+    pairs = memory.store.run("networks:BRCA").tables["pairs"]
+    assert {network: sorted(genes) for network, genes in pairs.groupby("network")["gene"]} == planted.GENES
 
 
 def test_two_commands_lead_from_nothing_to_predictions(publish, cli, memory, tmp_path):

@@ -5,7 +5,9 @@ import pandas as pd
 from graphmir.loaders.names import References
 from graphmir.loaders.names.gene_nodes import KINDS
 from graphmir.loaders.names.match import among
+from graphmir.loaders.names.naming import counted
 from graphmir.model.cohort import GENE_ASSAYS
+from graphmir.model.schema import TEXT
 
 # A file of all genes is about a quarter lncRNAs. A file of mRNAs has a few, where annotations disagree.
 WHOLE_TRANSCRIPTOME = 0.1
@@ -17,8 +19,9 @@ def sort_genes(rows: pd.DataFrame, references: References, one_file: bool) -> tu
     A row belongs to the assay of its file's `role`, unless one file has every gene or two share a gene.
     """
     is_gene = rows["role"].isin(GENE_ASSAYS) & rows["reason"].isna()
-    biotypes = references.biotypes.reindex(rows["name"]).set_axis(rows.index).fillna(rows["biotype"])
-    kinds = biotypes.map(KINDS)
+    known = references.gene_types.reindex(rows["name"]).set_axis(rows.index)
+    biotypes = known["biotype"].fillna(rows["biotype"])
+    kinds = biotypes.map(KINDS).astype(TEXT).fillna(known["kind"])
     is_lncrna = is_gene & (kinds == "lncrna")
     in_mrna, in_lncrna = (is_gene & (rows["role"] == role) for role in GENE_ASSAYS)
     rows = rows.assign(assay=rows["role"])
@@ -32,4 +35,10 @@ def sort_genes(rows: pd.DataFrame, references: References, one_file: bool) -> tu
         return rows, [advice] if one_file else []
     rows.loc[is_lncrna, "assay"] = "lncrna"
     rows.loc[is_gene & biotypes.notna() & kinds.isna(), "reason"] = "neither protein-coding nor a lncRNA"
-    return rows, [f"lncrna: {is_lncrna.sum():,} of the mrna file's rows, by their biotype."]
+    notes = [f"lncrna: {is_lncrna.sum():,} of the mrna file's rows, by their biotype."]
+    if untyped := int((is_gene & biotypes.isna()).sum()):
+        notes.append(
+            f"mrna: kept {counted(untyped, 'gene')} of unknown biotype, which may be lncRNAs. "
+            "To tell, run `graphmir load genes` on the GTF that the file was made with."
+        )
+    return rows, notes

@@ -69,9 +69,9 @@ class References:
         return GeneNames(self._genes.genes)
 
     @cached_property
-    def biotypes(self) -> pd.Series:
-        """Each gene's biotype, by name."""
-        return self._genes.genes.set_index("name")["biotype"]
+    def gene_types(self) -> pd.DataFrame:
+        """Each gene's `biotype` and `kind`, by name. The two may come from different tables."""
+        return self._genes.genes.set_index("name")[["biotype", "kind"]]
 
     def disease(self, typed: str, own_mesh: str = "") -> Match:
         """By its name, the MeSH column beside it or another file's; else in its commonest spelling."""
