@@ -10,8 +10,10 @@ from graphmir.loaders import links
 from graphmir.loaders.benchmark import benchmark_file, read_index_pairs
 from graphmir.loaders.names import Naming, References, dataset_of
 from graphmir.loaders.names.mirna_spelling import looks_like_mirna
+from graphmir.loaders.renames import NameTest, mirna_test
 from graphmir.loaders.rows import Rows, data_files, holds, source_of
 from graphmir.loaders.table import Grid, is_missing, read_grid, read_matrix, read_table
+from graphmir.loaders.table.header import match_header
 from graphmir.model.errors import InputError
 from graphmir.model.schema import INTEGERS, TEXT, TEXTS
 from graphmir.model.source import Request, Resolved, Source
@@ -34,9 +36,8 @@ _EXPECTED = (
 
 def parse(request: Request) -> Source:
     """One row for each line of a table, or for each 1 of a matrix."""
-    return source_of(
-        request, [_read(path, request.options.get("columns", "")) for path in data_files(request)]
-    )
+    columns, is_mirna = request.options.get("columns", ""), mirna_test(request)
+    return source_of(request, [_read(path, columns, is_mirna) for path in data_files(request)])
 
 
 def resolve(source: Source, references: References) -> Resolved:
@@ -54,7 +55,7 @@ def resolve(source: Source, references: References) -> Resolved:
     return rows.resolved(dataset_of(associations=edges), notes)
 
 
-def _read(path: Path, columns: str) -> Rows:
+def _read(path: Path, columns: str, is_mirna: NameTest) -> Rows:
     if path.is_dir():
         mirnas, diseases, pairs, lines = read_index_pairs(path)
         names = np.array(mirnas)[pairs[:, 0]], np.array(diseases)[pairs[:, 1]]
@@ -69,7 +70,7 @@ def _read(path: Path, columns: str) -> Rows:
         mesh=cells["mesh"].mask(is_missing(cells["mesh"]), _unabbreviated(cells["disease"])),
         evidence=links.joined(cells["evidence"], pd.Series("causal", cells.index).where(is_causal)),
     )
-    links.check_pairs(rows, "disease", _EXPECTED)
+    links.check_pairs(rows, is_mirna, "disease", _EXPECTED)
     rows.kept = rows.kept[_KEPT]
     return rows
 
@@ -96,9 +97,12 @@ def _guess(head: list[list[str]]) -> dict[str, int]:
 
 
 def _is_matrix(grid: Grid) -> bool:
-    """A list has two columns of names. A matrix has one, or more columns of 0 and 1 than of words."""
+    """Unless a header names both, a matrix has one column of names, or more of 0 and 1 than of words."""
     head = grid.head()
     words, numbers = links.column_kinds(head)
+    headers = (match_header(row, _COLUMNS, {}) for row in head)
+    if any(found.get("mirna") in words and found.get("disease") in words for found in headers):
+        return False
     binary = set(numbers) & set(links.columns_where(head, re.compile(r"[01](\.0)?|").fullmatch))
     return (len(words) == 1 and bool(numbers)) or len(binary) > len(words) > 0
 

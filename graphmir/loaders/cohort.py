@@ -23,6 +23,7 @@ from graphmir.loaders.expression.scale import (
 from graphmir.loaders.names import Naming, References, dataset_of
 from graphmir.loaders.names.mirna_spelling import commonest_species
 from graphmir.loaders.names.naming import counted
+from graphmir.loaders.renames import names_table
 from graphmir.model.cohort import GENE_ASSAYS, NORMAL, Cohort
 from graphmir.model.errors import InputError
 from graphmir.model.source import Request, Resolved, Source
@@ -54,9 +55,8 @@ def parse(request: Request) -> Source:
     notes += [*sample_notes, f"{counted(len(samples) - normals, 'tumour')} and {counted(normals, 'normal')}."]
     rows_read = len(left_out) + sum(len(tables[role]) for role in roles)
     details = {"scales": scales, "species": request.options.get("species") or species, "one_file": one_file}
-    return Source(
-        request.kind, request.name, tables | {"samples": samples}, rows_read, details, left_out, notes
-    )
+    tables |= {"samples": samples, **names_table(request)}
+    return Source(request.kind, request.name, tables, rows_read, details, left_out, notes)
 
 
 def resolve(source: Source, references: References) -> Resolved:

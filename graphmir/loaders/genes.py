@@ -60,7 +60,10 @@ def parse(request: Request) -> Source:
             rows = _gtf(path)
         else:
             table = read_table(
-                path, COLUMNS, ["symbol", "ensembl_id|entrez_id|id|previous"], request.options.get("columns")
+                path,
+                COLUMNS,
+                ["symbol", "ensembl_id|entrez_id|id|previous"],
+                request.options.get("columns", ""),
             )
             is_hgnc = "previous" in table.found and "hgnc_id" in table.found
             rows = table.cells.assign(

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from graphmir.loaders import limits, links
-from graphmir.loaders.names.mirna_spelling import looks_like_mirna
 from graphmir.loaders.names.mirnas import NOT_A_MIRNA
+from graphmir.loaders.renames import NameTest
 from graphmir.loaders.rows import Rows, holds
 from graphmir.loaders.table import bare_name, header_key, read_table, to_numbers
 from graphmir.loaders.table.numbers import check_finite
@@ -46,7 +46,7 @@ def files_in(path: Path) -> list[Path]:
     return [file for file in files if file.name.lower().startswith("ssn_")] or files
 
 
-def read_network(path: Path, columns: str) -> Rows:
+def read_network(path: Path, columns: str, is_mirna: NameTest) -> Rows:
     """The file's edges, with names as categories. The categories of `sample` include those with no edge.
 
     A row that has nothing but a sample's name says that this sample has no edge.
@@ -55,14 +55,14 @@ def read_network(path: Path, columns: str) -> Rows:
     if "sample" not in rows.kept:
         name = pd.Index([re.sub("(?i)^ssn[_-]", "", bare_name(path))], dtype=TEXT)
         rows.kept["sample"] = pd.Categorical.from_codes(np.zeros(len(rows.kept), np.int8), name)
-    _put_mirna_first(rows)
+    _put_mirna_first(rows, is_mirna)
 
     def lacks(column: str) -> pd.Series:
         return rows.kept[column].isna() & rows.kept[["mirna", "gene"]].notna().any(axis=1)
 
     rows.reject(rows.kept["sample"].isna(), "no sample", "mirna")
     rows.reject(
-        lacks("mirna") | holds(lambda name: not looks_like_mirna(name), rows.kept["mirna"]),
+        lacks("mirna") | holds(lambda name: not is_mirna(name), rows.kept["mirna"]),
         NOT_A_MIRNA,
         "mirna",
     )
@@ -127,12 +127,10 @@ def _categories(column: pa.ChunkedArray, path: Path) -> pd.Categorical:
     return names.remove_categories(names.categories[absent | (names.categories == "")])
 
 
-def _put_mirna_first(rows: Rows) -> None:
+def _put_mirna_first(rows: Rows, is_mirna: NameTest) -> None:
     """Liu et al.'s script knows no miRNAs, and writes each pair as its background network has it."""
     first, second = rows.kept["mirna"], rows.kept["gene"]
-    turned = holds(lambda name: "-" in name and looks_like_mirna(name), second) & ~holds(
-        looks_like_mirna, first
-    )
+    turned = holds(lambda name: "-" in name and is_mirna(name), second) & ~holds(is_mirna, first)
     if turned.any():
         names = pd.CategoricalDtype(first.cat.categories.union(second.cat.categories))
         first, second = first.astype(names), second.astype(names)

@@ -6,6 +6,7 @@ import pandas as pd
 from graphmir.loaders import limits
 from graphmir.loaders.names import Naming, References, dataset_of
 from graphmir.loaders.network_files import files_in, read_network
+from graphmir.loaders.renames import mirna_test
 from graphmir.loaders.rows import Rows, data_files, holds, one_each, source_of
 from graphmir.loaders.sample_sheet import given_sheets
 from graphmir.loaders.samples import listed, sample_names, sample_table
@@ -24,8 +25,9 @@ def parse(request: Request) -> Source:
             f"--normals is the number of normal samples in the reference: 3 or more, not {normals!r}."
         )
     files: list[Rows] = []
+    is_mirna = mirna_test(request)
     for path in (file for given in data_files(request) for file in files_in(given)):
-        files.append(read_network(path, request.options.get("columns", "")))
+        files.append(read_network(path, request.options.get("columns", ""), is_mirna))
         limits.NETWORK_ROWS.check(sum(len(rows.kept) for rows in files), path.name)
     if not any(rows.kept["mirna"].notna().any() for rows in files):
         raise InputError(f"{data_files(request)[0].name}: the networks have no edges. Nothing was loaded.")
@@ -97,8 +99,8 @@ def _recoded(typed: pd.Series, meanings: object, allowed: pd.Series | None = Non
 
 def _networks(stated: pd.Series, gene: pd.Categorical, references: References) -> pd.Categorical:
     """The network that the file states, else the one of the gene's kind, else the mRNA network."""
-    known = references.dataset.genes
-    is_long = np.append(gene.categories.isin(known["name"][known["kind"] == "lncrna"]), False)[gene.codes]
+    kinds = references.gene_types["kind"].reindex(gene.categories)
+    is_long = np.append(kinds == "lncrna", False)[gene.codes]
     codes = np.where(stated.notna(), holds(lambda name: header_key(name) == "lncrna", stated), is_long)
     return pd.Categorical.from_codes(codes.view(np.int8), pd.Index(GENE_ASSAYS, dtype=TEXT))
 

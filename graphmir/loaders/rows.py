@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from graphmir.loaders.names.match import fold
-from graphmir.loaders.table import Table, read_table, skipped_rows
-from graphmir.loaders.table.columns import SURPLUS
+from graphmir.loaders.renames import names_table
+from graphmir.loaders.table import Table, skipped_rows
 from graphmir.model.dataset import Dataset
 from graphmir.model.errors import InputError
 from graphmir.model.source import Request, Resolved, Source
@@ -104,14 +103,12 @@ def source_of(
     """One source from each file's rows, with the user's `--names` table and species."""
     kept = stack([rows.kept for rows in files])
     skipped = pd.concat([rows.skipped for rows in files], ignore_index=True)
-    if "names" in request.files:
-        tables["names"] = _user_names(request.files["names"])
     notes = [note for rows in files for note in rows.notes]
     details = {"species": request.options.get("species")} | (details or {})
     return Source(
         request.kind,
         request.name,
-        {"rows": kept, **tables},
+        {"rows": kept, **tables, **names_table(request)},
         len(kept) + len(skipped),
         details,
         skipped,
@@ -152,25 +149,3 @@ def one_each(names: pd.DataFrame) -> pd.DataFrame:
     return names.assign(reason=names["reason"].mask(several, "names several miRNAs"))[
         ~names.index.duplicated()
     ]
-
-
-def _user_names(paths: Sequence[Path]) -> pd.DataFrame:
-    def two_columns(head: list[list[str]]) -> dict[str, int] | None:
-        return {"typed": 0, "name": 1} if all(row[1:2] and not any(row[2:]) for row in head) else None
-
-    known = {
-        "typed": ["from", "old", "old name", "original"],
-        "name": ["to", "new", "new name", "mesh", "mesh name"],
-    }
-    meant: dict[str, tuple[str, str]] = {}
-    for path in paths:
-        table = read_table(path, known, ["typed", "name"], guess=two_columns)
-        for line, reason in table.skipped[["line", "reason"]].itertuples(index=False):
-            if reason == SURPLUS:
-                raise InputError(f"{path.name}, line {line}: {reason}. Put a name with a comma in quotes.")
-        for line, typed, name in table.cells.dropna().itertuples():
-            if (earlier := meant.setdefault(fold(typed), (typed, name))[1]) != name:
-                raise InputError(
-                    f"{path.name}, line {line}: {typed!r} is both {earlier!r} and {name!r}. Keep one."
-                )
-    return pd.DataFrame(sorted(meant.values()), columns=["typed", "name"], dtype="str")

@@ -10,6 +10,7 @@ from graphmir.loaders import links
 from graphmir.loaders.names import Naming, References, dataset_of
 from graphmir.loaders.names.mirna_spelling import looks_like_mirna
 from graphmir.loaders.names.mirnas import OTHER_SPECIES
+from graphmir.loaders.renames import NameTest, mirna_test
 from graphmir.loaders.rows import Rows, data_files, holds, source_of
 from graphmir.loaders.table import Table, header_key, is_missing, read_table, to_numbers
 from graphmir.loaders.table.numbers import is_number
@@ -53,9 +54,8 @@ _GENE = re.compile(r"(?![A-Za-z][a-z]{5})(?=.*[A-Za-z])[A-Za-z0-9][\w.@|-]{2,}")
 
 def parse(request: Request) -> Source:
     """One row for each line that pairs a miRNA with a gene."""
-    return source_of(
-        request, [_read(path, request.options.get("columns", "")) for path in data_files(request)]
-    )
+    columns, is_mirna = request.options.get("columns", ""), mirna_test(request)
+    return source_of(request, [_read(path, columns, is_mirna) for path in data_files(request)])
 
 
 def resolve(source: Source, references: References) -> Resolved:
@@ -91,7 +91,7 @@ def resolve(source: Source, references: References) -> Resolved:
     )
 
 
-def _read(path: Path, columns: str) -> Rows:
+def _read(path: Path, columns: str, is_mirna: NameTest) -> Rows:
     table = read_table(path, _COLUMNS, ["mirna", "gene|id"], columns, guess=_guess)
     rows = Rows.of_table(table)
     cells, (grade, method) = rows.kept, database_of(table.header)
@@ -113,7 +113,7 @@ def _read(path: Path, columns: str) -> Rows:
     )
     if header_key(table.found["mirna"]) == "ncname":
         _keep_npinter_targets(rows)
-    links.check_pairs(rows, "gene", _EXPECTED)
+    links.check_pairs(rows, is_mirna, "gene", _EXPECTED)
     refuted = holds(re.compile("non.?functional", re.IGNORECASE).match, rows.kept["support"])
     rows.skip(refuted, "tested and found not to be a target", "support")
     rows.kept = rows.kept[_KEPT]

@@ -1,6 +1,7 @@
 """Loading files into a workspace, and unloading them."""
 
 import difflib
+import shlex
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ import pandas as pd
 
 from graphmir.loaders.resolve import References, parse, references
 from graphmir.loaders.table import bare_name
+from graphmir.model.cohort import NORMAL
 from graphmir.model.errors import InputError
 from graphmir.model.progress import log, progress
 from graphmir.model.source import NAMING_KINDS, Request, SourceRecord
@@ -68,6 +70,7 @@ def load_cohort(
     lncrna: Table | Sequence[Table] | None = None,
     samples: Table | Sequence[Table] | None = None,
     probes: Table | Sequence[Table] | None = None,
+    names: Table | None = None,
     scale: str | None = None,
     columns: str | None = None,
     species: str | None = None,
@@ -78,16 +81,18 @@ def load_cohort(
     Each matrix is a file, a GDC download folder or a DataFrame. `samples` has the columns `sample` and
     `tissue`, and optionally `patient`, `batch` and any others; TCGA barcodes need none. `probes` maps an
     array's probes to genes. `scale` overrides the scale found: `"log2"`, or `"mirna=counts,mrna=log2"`.
+    `names` is as in `load`. Where the load changed the graph, the table's `attrs["next"]` is the command
+    that suits the cohort's normals.
     """
     if not (_listed(mrna) or _listed(lncrna)):
         raise InputError("A cohort needs gene expression beside its miRNAs: give --mrna, --lncrna or both.")
     files = {"mirna": mirna, "mrna": mrna, "lncrna": lncrna, "samples": samples, "probes": probes}
     options = {"scale": scale, "columns": columns, "species": species}
-    table, changed = _load(session, "cohort", {name: files}, options, dry_run)
+    table, changed = _load(session, "cohort", {name: files | {"names": names}}, options, dry_run)
     if changed:
         from graphmir.workflows.quality import quality
 
-        quality(session, name)
+        table.attrs["next"] = _networks_command(name, quality(session, name)["tissue"] == NORMAL)
     return table
 
 
@@ -96,6 +101,7 @@ def load_networks(
     cohort: str,
     *files: Table,
     samples: Table | None = None,
+    names: Table | None = None,
     normals: int | None = None,
     columns: str | None = None,
     species: str | None = None,
@@ -106,7 +112,8 @@ def load_networks(
     With `normals`, the size of their reference, Z is recovered from each p-value and tested again.
     """
     options = {"normals": normals, "columns": columns, "species": species}
-    return _load(session, "networks", {cohort: {"data": files, "samples": samples}}, options, dry_run)[0]
+    roles = {"data": files, "samples": samples, "names": names}
+    return _load(session, "networks", {cohort: roles}, options, dry_run)[0]
 
 
 def unload(session: Session, *names: str) -> None:
@@ -134,6 +141,19 @@ def source_table(records: Sequence[SourceRecord]) -> pd.DataFrame:
     """Sources with their counts of rows."""
     rows = [(r.name, r.kind, r.rows_read, r.rows_kept, r.rows_skipped) for r in records]
     return pd.DataFrame(rows, columns=["source", "kind", "read", "kept", "skipped"])
+
+
+def _networks_command(cohort: str, is_normal: pd.Series) -> str:
+    from graphmir.analytics.delta_pcc import FEWEST_NORMALS
+
+    name, normals = shlex.quote(cohort), int(is_normal.sum())
+    if normals >= FEWEST_NORMALS:
+        return f"graphmir networks {f'COHORT --reference {name}' if is_normal.all() else name}"
+    log.warning(
+        "%s has %d of the %d normals that its networks need, so it must use another cohort's.",
+        *(cohort, normals, FEWEST_NORMALS),
+    )
+    return f"graphmir networks {name} --reference COHORT"
 
 
 def _load(

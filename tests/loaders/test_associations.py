@@ -158,3 +158,15 @@ def test_an_abbreviation_is_passed_over_but_a_qualifier_is_not(tmp_path):
     pairs = write(tmp_path, "pairs.tsv", "mir-901\tblue fever (BF)\nmir-902\tblue fever (HER2)\n")
     resolved = loaded("associations", pairs, known=references([mesh]))
     assert records(resolved.dataset.associations, "disease") == [("Blue Fever",), ("blue fever (HER2)",)]
+
+
+def test_the_names_table_can_make_a_mirna_of_any_name(tmp_path):
+    pairs = write(tmp_path, "pairs.tsv", "mirna\tdisease\noncomiR A\tFlu\n")
+    resolved = loaded("associations", pairs, names=write(tmp_path, "names.tsv", "oncomir a\tmir-901\n"))
+    assert records(resolved.dataset.associations, "mirna") == [("hsa-mir-901",)]
+
+
+def test_a_list_with_many_flags_is_no_matrix(tmp_path):
+    text = 'miRNA,disease,blood,tissue,urine\nmir-901,Blue Fever,1,0,1\nmir-902,"Cough, Green",0,1,0\n'
+    resolved = loaded("associations", write(tmp_path, "pairs.csv", text))
+    assert records(resolved.dataset.associations, "mirna", "disease") == PAIRS

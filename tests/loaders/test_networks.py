@@ -109,3 +109,12 @@ def test_the_output_of_the_published_script(data):
     ours = edges[edges["sample"] == "TCGA-AC-A23H-01"]
     assert len(edges) == 3 * 479
     assert sorted(ours["delta"]) == pytest.approx(sorted(expected["deltaPCC"]), rel=1e-12)
+
+
+def test_names_table(tmp_path):
+    names = write(tmp_path, "names.tsv", "probe 7\tmir-901\n1-Mar\tMTARC1\n")
+    resolved = loaded(
+        "networks", write(tmp_path, "P1.txt", f"{HEADER}probe 7\t1-Mar\t0.1\t0.1\n"), names=names
+    )
+    edges = resolved.dataset.cohorts["mine"].networks.edges
+    assert records(edges, "mirna", "gene") == [("hsa-mir-901", "MTARC1")]

@@ -41,7 +41,12 @@ _KINDS = {
         [_columns],
         "graphmir load targets FILE",
     ),
-    "genesets": ("Gene sets in GMT format.", "ReactomePathways.gmt", [], "graphmir enrich COHORT"),
+    "genesets": (
+        "Gene sets, from a GMT file or any table.",
+        "ReactomePathways.gmt",
+        [_columns, _names],
+        "graphmir enrich COHORT",
+    ),
     "associations": (
         "Known miRNA-disease pairs, from HMDD and its kin or any table.",
         "alldata.xlsx --name hmdd",
@@ -72,7 +77,8 @@ def _add_kind(kind: str, text: str, example: str, options: list[Any], next_step:
     def run(session: "Session", files: tuple[Path, ...], **options: Any) -> "DataFrame":
         from graphmir.workflows.load import load
 
-        hint(next_step)
+        if not options["dry_run"]:
+            hint(next_step)
         return load(session, kind, *files, **options)
 
     run.__doc__ = text
@@ -94,14 +100,17 @@ for _kind, _facts in _KINDS.items():
 @click.option("--probes", type=EXISTING, multiple=True, help="A map from an array's probes to genes.")
 @click.option("--scale", help="counts, per-million or log2; or one for each: mirna=counts,mrna=log2.")
 @click.option("--columns", help="Which column of the sample sheet is which: sample=1,tissue=Group.")
+@_names
 @_species
 @_dry_run
 def cohort(session: "Session", name: str, **options: Any) -> "DataFrame":
     """A cohort's expression in tumours and normals: matrices, or GDC download folders."""
     from graphmir.workflows.load import load_cohort
 
-    hint(f"graphmir networks {shlex.quote(name)}")
-    return load_cohort(session, name, **options)
+    table = load_cohort(session, name, **options)
+    if "next" in table.attrs:
+        hint(table.attrs["next"])
+    return table
 
 
 @command("graphmir load networks LAB ssn_*.txt --normals 72", group=load_group)
@@ -110,13 +119,15 @@ def cohort(session: "Session", name: str, **options: Any) -> "DataFrame":
 @click.option("--normals", type=click.IntRange(3), help="The size of their reference, to recover Z.")
 @click.option("--samples", type=EXISTING, help=_samples_help)
 @_columns
+@_names
 @_species
 @_dry_run
 def networks(session: "Session", cohort: str, files: tuple[Path, ...], **options: Any) -> "DataFrame":
     """Sample networks computed elsewhere: one file a sample, or one long table."""
     from graphmir.workflows.load import load_networks
 
-    hint(f"graphmir networks {shlex.quote(cohort)}")
+    if not options["dry_run"]:
+        hint(f"graphmir networks {shlex.quote(cohort)}")
     return load_networks(session, cohort, *files, **options)
 
 

@@ -11,8 +11,8 @@ from graphmir.loaders.expression.matrices import read_expression_matrix, share
 from graphmir.loaders.expression.probes import ProbeMap, read_probes
 from graphmir.loaders.expression.sample_files import layout_of
 from graphmir.loaders.expression.scale import scale_of
-from graphmir.loaders.names.mirna_spelling import looks_like_mirna
 from graphmir.loaders.names.mirnas import NOT_A_MIRNA
+from graphmir.loaders.renames import NameTest, mirna_test
 from graphmir.loaders.sample_sheet import Sheet, given_sheets, read_sheet
 from graphmir.loaders.samples import listed, sample_key
 from graphmir.model.errors import InputError
@@ -29,50 +29,55 @@ def read_assays(
     request: Request, roles: Sequence[str], scales: dict[str, str]
 ) -> tuple[dict[str, Expression], list[Sheet]]:
     """Each role's matrix and the sheets that describe the samples: the user's, and then the GDC's."""
-    given = given_sheets(request, request.options.get("columns"))
+    given = given_sheets(request, request.options.get("columns", ""))
     lying = [
         read_sheet(path) for path in gdc.sheets_in([path for role in roles for path in request.files[role]])
     ]
     probes = [read_probes(path) for path in sorted(request.files.get("probes", ()))]
     known = {sample_key(name) for sheet in given for name in sheet.rows["sample"].tolist()}
-    assays, describing = {}, list(given)
+    assays, describing, is_mirna = {}, list(given), mirna_test(request)
     for role in roles:
         paths = sorted(request.files[role])
         if any(path.is_dir() for path in paths) or all(map(layout_of, paths)):
             assay, used = gdc.read_download(paths, role, [*lying, *given])
             describing += [sheet for sheet in used if sheet not in describing]
-            assays[role] = _molecules(assay, role)
+            assays[role] = _molecules(assay, role, is_mirna)
         else:
-            assays[role] = _matrices(paths, role, scales.get(role), known, probes)
+            assays[role] = _matrices(paths, role, scales.get(role), known, probes, is_mirna)
         known |= set(map(sample_key, assays[role].samples))
     return assays, describing
 
 
 def _matrices(
-    paths: list[Path], role: str, scale: str | None, known: set[str], probes: list[ProbeMap]
+    paths: list[Path],
+    role: str,
+    scale: str | None,
+    known: set[str],
+    probes: list[ProbeMap],
+    is_mirna: NameTest,
 ) -> Expression:
-    parts = [_molecules(read_expression_matrix(path, role, known, probes), role) for path in paths]
+    parts = [_molecules(read_expression_matrix(path, role, known, probes), role, is_mirna) for path in paths]
     name = listed((path.name for path in paths), 2)
     if parts[1:] and len(scales := {scale_of(part, role, scale) for part in parts}) > 1:
         raise InputError(f"{name}: the files are on different scales ({listed(scales)}). Put them on one.")
     return side_by_side(name, parts)
 
 
-def _molecules(assay: Expression, role: str) -> Expression:
+def _molecules(assay: Expression, role: str, is_mirna: NameTest) -> Expression:
     """Only the rows that measure a molecule, so that no other number enters a library size."""
     assay = assay.without(
         assay.features["typed"].str.fullmatch(_SUMMARY).to_numpy(), "a tally of other reads"
     )
     typed = assay.features["typed"].tolist()
     if role == "mirna":
-        others = np.array([not looks_like_mirna(name) for name in typed], dtype=bool)
+        others = np.array([not is_mirna(name) for name in typed], dtype=bool)
         if 2 * others.sum() > len(others):
             raise InputError(
                 f"{assay.name}: most rows are not miRNAs, such as {typed[others.argmax()]!r}. "
                 "Check that --mirna and --mrna are not swapped. For an array, name its probes with --probes."
             )
         assay = assay.without(others, NOT_A_MIRNA)
-    elif share(typed, looks_like_mirna) > 0.5:
+    elif share(typed, is_mirna) > 0.5:
         raise InputError(
             f"{assay.name}: most rows are miRNAs, not genes. Check that --mirna and --{role} are not swapped."
         )
