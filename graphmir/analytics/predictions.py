@@ -108,11 +108,10 @@ def nearest(side: Side, names: pd.Index, prior: str, count: int = NEIGHBOURS) ->
     only for a node that has no other measure, and only towards nodes with which it shares a partner.
     """
     similarity, mask = side.integrated(), side.prior.mask
-    studied = np.diff(side.links.indptr) > 0
     bare = np.flatnonzero(~mask.diagonal())
     usable = mask.copy()
     usable[bare] = (side.links[bare] @ side.links.T).astype(bool).toarray()
-    usable &= np.outer(studied, studied) & (similarity > 0)
+    usable &= similarity > 0
     np.fill_diagonal(usable, False)
     chosen = _largest(np.where(usable, similarity, -np.inf), count)
     first, second = np.nonzero(np.triu(chosen | chosen.T))

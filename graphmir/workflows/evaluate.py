@@ -19,9 +19,9 @@ from graphmir.model.errors import InputError
 from graphmir.model.progress import log
 from graphmir.model.results import Picture, Run
 from graphmir.workflows.fold_files import outside_scores, scores_file, write_folds
-from graphmir.workflows.options import command_line, whole_number
+from graphmir.workflows.options import command_line, listed, one_of, whole_number
 from graphmir.workflows.outside_pairs import outside_pairs
-from graphmir.workflows.problems import Paths, chosen_methods, full_paths, listed, pose
+from graphmir.workflows.problems import Paths, chosen_methods, full_paths, pose
 from graphmir.workflows.session import Session
 
 PROTOCOLS = ("loo", "kfold", "time", "release", "cold")
@@ -114,10 +114,9 @@ def evaluate(
 
 
 def _check(protocol: str | None, show: str, files: bool, describes_files: bool, folded: bool) -> None:
-    if protocol not in (None, *PROTOCOLS):
-        raise InputError(f"No protocol is named {protocol!r}. Choose from {', '.join(PROTOCOLS)}.")
-    if show not in TABLES:
-        raise InputError(f"--show cannot be {show!r}. Choose from {', '.join(TABLES)}.")
+    if protocol is not None:
+        one_of("protocol", protocol, PROTOCOLS)
+    one_of("show", show, TABLES)
     if (protocol == "release") != files or (describes_files and not files):
         raise InputError(
             "--protocol release tests on the later pairs in --against FILE, and no other protocol takes "

@@ -35,10 +35,10 @@ def explain(
     whole_number("top", top, least=0)
     stored = session.store.runs().get("predict") if benchmark is None else None
     settings: dict[str, Any] = stored.parameters if stored else {"method": "wbnpmd"}
-    method = method or settings["method"]
+    method = str(method).lower() if method else settings["method"]
     if beta is None and method == settings["method"]:
         beta = settings.get("beta")
-    if str(method).lower() not in ("wbnpmd", "forecast"):
+    if method not in ("wbnpmd", "forecast"):
         raise InputError(
             f"Only wbnpmd and forecast explain their scores, not {method}. Choose with --method."
         )

@@ -12,8 +12,7 @@ from graphmir.analytics.semantic import Matrix
 from graphmir.loaders.table import read_table
 from graphmir.model.errors import InputError
 from graphmir.model.progress import log, progress
-from graphmir.model.text_table import write_table
-from graphmir.workflows.output import whole_file
+from graphmir.workflows.output import save_table
 
 _ROLES = ("mirna", "disease", "score")
 
@@ -26,17 +25,20 @@ def write_folds(splits: Sequence[Split], folder: Path) -> None:
     def pairs(rows: Indices, columns: Indices) -> pd.DataFrame:
         return pd.DataFrame({"mirna": mirnas[rows], "disease": diseases[columns]})
 
-    _write(pd.DataFrame({"mirna": mirnas}), folder / "mirnas.tsv")
-    _write(pd.DataFrame({"disease": diseases}), folder / "diseases.tsv")
+    save_table(pd.DataFrame({"mirna": mirnas}), folder / "mirnas.tsv")
+    save_table(pd.DataFrame({"disease": diseases}), folder / "diseases.tsv")
     listing = []
     with progress("Writing the splits", len(splits)) as advance:
         for split in splits:
             train, name = split.train, split.name
-            _write(pairs(train.rows, train.columns).assign(pmids=_papers(train)), folder / name / "train.tsv")
-            _write(pairs(split.rows, split.columns), folder / name / "test.tsv")
+            known = pairs(train.rows, train.columns).assign(pmids=_papers(train))
+            save_table(known, folder / name / "train.tsv")
+            save_table(pairs(split.rows, split.columns), folder / name / "test.tsv")
             listing.append((name, split.repeat + 1, split.fold + 1, len(train.rows), len(split.rows)))
             advance(1)
-    _write(pd.DataFrame(listing, columns=["split", "repeat", "fold", "train", "test"]), folder / "splits.tsv")
+    save_table(
+        pd.DataFrame(listing, columns=["split", "repeat", "fold", "train", "test"]), folder / "splits.tsv"
+    )
     log.info(
         "The splits are listed in %s. For each, save your scores as SPLIT.tsv (mirna, disease, score) in one "
         "folder, and run this again with --scores FOLDER.",
@@ -46,8 +48,11 @@ def write_folds(splits: Sequence[Split], folder: Path) -> None:
 
 def scores_file(folder: Path, split: Split) -> Path:
     """The file in `folder` that is named after `split`."""
-    for path in sorted(folder.glob(f"{split.name}.*")):
-        return path
+    found = sorted(folder.glob(f"{split.name}.*"))
+    if len(found) > 1:
+        raise InputError(f"{folder} has both {found[0].name} and {found[1].name}. Keep one file a split.")
+    if found:
+        return found[0]
     raise InputError(
         f"{folder} has no file {split.name}.tsv. Scores must be for these very splits: write them with "
         "--save-folds and the same data, --protocol, --folds, --repeats and --seed."
@@ -99,8 +104,3 @@ def _papers(problem: Problem) -> list[str]:
         cited.setdefault((row, column), []).append(str(pmid))
     pairs = zip(problem.rows.tolist(), problem.columns.tolist(), strict=True)
     return [";".join(cited.get(pair, ())) for pair in pairs]
-
-
-def _write(table: pd.DataFrame, path: Path) -> None:
-    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
-        write_table(table, stream)

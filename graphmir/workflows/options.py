@@ -1,7 +1,9 @@
 """A workflow's options: checked, and spelled as the command that repeats it."""
 
 import shlex
+from collections.abc import Collection, Iterable
 from numbers import Integral
+from typing import Any
 
 from graphmir.model.errors import InputError
 
@@ -10,6 +12,26 @@ def whole_number(option: str, value: object, *, least: int) -> None:
     """Refuse anything but a whole number from `least` up to what fits 32 bits."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) < 2**31:
         raise InputError(f"--{option} is {value!r}. It must be a whole number from {least:,} to 2 billion.")
+
+
+def one_of(option: str, value: object, choices: Collection[str]) -> None:
+    """Refuse anything but one of `choices`."""
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"--{option} is {value!r}. Choose from {', '.join(choices)}.")
+
+
+def number_to_keep(keep: int | str) -> int | str:
+    """`--keep`, which may have been typed as text: a whole number, or "all"."""
+    if keep != "all" and not (str(keep).isdecimal() and len(str(keep)) < 10):
+        raise InputError(f"--keep is {keep!r}. Give a whole number under a billion, or `all`.")
+    return keep if keep == "all" else int(keep)
+
+
+def listed(given: Any) -> list[Any]:
+    """An argument that may be one value, several or none."""
+    if given is None:
+        return []
+    return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
 
 
 def command_line(command: str, *arguments: object, **options: object) -> str:

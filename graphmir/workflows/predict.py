@@ -15,7 +15,7 @@ from graphmir.model.errors import InputError
 from graphmir.model.progress import log, progress
 from graphmir.model.results import Run
 from graphmir.workflows.inputs import Inputs
-from graphmir.workflows.options import command_line, whole_number
+from graphmir.workflows.options import command_line, number_to_keep, whole_number
 from graphmir.workflows.problems import Names, Paths, Posed, chosen_methods, full_paths, pose, pose_loaded
 from graphmir.workflows.session import Session
 
@@ -51,9 +51,7 @@ def predict(
     """
     (chosen,) = chosen_methods([method], beta)
     whole_number("top", top, least=0)
-    if keep != "all":
-        keep = int(keep) if str(keep).isdecimal() else keep
-        whole_number("keep", keep, least=0)
+    keep = number_to_keep(keep)
     files, maps = full_paths(check), full_paths(disease_map)
     if (columns or maps) and not files:
         raise InputError("--columns and --disease-map describe the file of --check. Give that too.")
@@ -74,9 +72,15 @@ def predict(
         covered = confirmed.sum(axis=0) > 0
         marks = pd.Series(confirmed[shown], dtype="boolean")
         tables["predictions"]["confirmed"] = marks.where(covered[shown[1]])
-        checked = posed.columns or np.flatnonzero(covered).tolist()
+        checked = [column for column in posed.columns or range(len(covered)) if covered[column]]
         tables["confirmed"] = predictions.confirmations(confirmed, checked)
         findings += _confirmation_findings(tables["confirmed"])
+        findings += [
+            f"{problem.diseases[column]}: the other database has no pair of it with these miRNAs, so nothing "
+            "was checked. If it uses another name, give --disease-map FILE."
+            for column in posed.columns
+            if not covered[column]
+        ]
     for sentence in findings[1:]:
         log.info("%s", sentence)
     if posed.inputs is None:
@@ -84,7 +88,10 @@ def predict(
 
     most_studied = np.argsort(-problem.disease_degrees, kind="stable").tolist()
     tables["best_of_each_disease"] = predictions.table(*predictions.best([], most_studied, _SHOWN_A_DISEASE))
-    edges = _edges(predictions, chosen, max(problem.shape) if keep == "all" else int(keep))
+    kept = predictions.kept(max(problem.shape) if keep == "all" else int(keep))
+    edges = {"predicted": _table(predictions, *kept, chosen).assign(method=chosen.name)}
+    # A named node with no pair would widen the kernel, and so move the others' similarities.
+    edges |= _similar(problem.seen() if posed.cold else problem)
     parameters: dict[str, Any] = {"method": chosen.name, "keep": keep}
     if chosen.name == "wbnpmd":
         parameters["beta"] = wbnpmd.BETA if beta is None else beta
@@ -115,12 +122,10 @@ def _table(predictions: Predictions, rows: Indices, columns: Indices, method: Me
     return table
 
 
-def _edges(predictions: Predictions, method: Method, keep: int) -> dict[str, pd.DataFrame]:
-    problem = predictions.problem
+def _similar(problem: Problem) -> dict[str, pd.DataFrame]:
     mirna_measure = "loaded" if problem.given_mirna_similarity else "functional"
     disease_measure = "loaded" if problem.given_disease_similarity else "semantic"
     return {
-        "predicted": _table(predictions, *predictions.kept(keep), method).assign(method=method.name),
         "similar_mirnas": nearest(mirna_side(problem), problem.mirnas, mirna_measure),
         "similar_diseases": nearest(disease_side(problem), problem.diseases, disease_measure),
     }
@@ -141,8 +146,8 @@ def _findings(posed: Posed, table: pd.DataFrame, method: Method) -> list[str]:
     findings = [lead]
     if posed.cold:
         findings.append(
-            f"Cold start: {', '.join(posed.cold[:_MOST_FINDINGS])} has no known pair, so its ranking rests "
-            "on its relatives and on what is widely studied. Those rows are marked `cold`."
+            f"Cold start: no pair is known for {'; '.join(posed.cold[:_MOST_FINDINGS])}. Those rows are "
+            "marked `cold`, and rest on relatives and on what is widely studied."
         )
     return findings + method.cautions(problem) + _similarity_findings(problem)
 

@@ -1,9 +1,8 @@
 """What `predict`, `explain` and `evaluate` share: the problem, from the graph or a benchmark folder."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -15,6 +14,7 @@ from graphmir.model.results import Run
 from graphmir.workflows.inputs import Inputs
 from graphmir.workflows.memory import MemoryStore
 from graphmir.workflows.names import find_disease, find_mirna
+from graphmir.workflows.options import listed
 from graphmir.workflows.session import Session
 
 Names = str | Sequence[str] | None
@@ -89,13 +89,6 @@ def chosen_methods(given: Sequence[str | Scorer], beta: float | None) -> list[Me
     if not any(method.name == "wbnpmd" for method in methods):
         raise InputError("--beta is a setting of wbnpmd alone. Leave it out, or use `--method wbnpmd`.")
     return [find_method("wbnpmd", beta=beta) if method.name == "wbnpmd" else method for method in methods]
-
-
-def listed(given: Any) -> list[Any]:
-    """An argument that may be one value, several or none."""
-    if given is None:
-        return []
-    return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
 
 
 def full_paths(given: Paths) -> tuple[Path, ...]:

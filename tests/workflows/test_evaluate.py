@@ -89,6 +89,15 @@ def test_unfair_scores_are_refused(session, tmp_path, spoil, message):
         evaluate(session, scores=tmp_path / "theirs", seed=0 if spoil else 1, **options)
 
 
+def test_two_files_of_scores_for_one_split_are_refused(session, tmp_path):
+    evaluate(session, save_folds=tmp_path / "folds", bootstrap=0)
+    another_programs_popularity(tmp_path / "folds", tmp_path / "theirs")
+    (file,) = (tmp_path / "theirs").iterdir()
+    file.with_suffix(".bak").write_bytes(file.read_bytes())
+    with pytest.raises(InputError, match="Keep one file a split"):
+        evaluate(session, scores=tmp_path / "theirs")
+
+
 def test_the_sweep_agrees_with_one_beta_and_both_are_drawn(session):
     session.figures = True
     sweep, one = evaluate(session, beta_sweep=True), evaluate(session, protocol="loo", beta=-0.6)

@@ -21,9 +21,9 @@ PROBLEM = Problem.from_dataset(DATASET)
 
 
 class Recording(MemoryStore):
-    def add_run(self, run, record, sources):
+    def put_run(self, run, record, sources):
         self.edges = run.edges
-        super().add_run(run, record, sources)
+        super().put_run(run, record, sources)
 
 
 @pytest.fixture
@@ -86,12 +86,14 @@ def test_a_node_without_pairs_is_ranked_by_forecast_alone(session, cold):
     with pytest.raises(AnalysisError, match="--method forecast"):
         predict(session, **cold)
     predict(session, method="forecast", keep="all")
-    before = session.store.edges["predicted"]
+    before = session.store.edges
     table = predict(session, method="forecast", keep="all", **cold)
     assert len(table) == 20
     assert table["cold"].all()
     after = session.store.edges["predicted"]
-    pd.testing.assert_frame_equal(after[~after["cold"]].reset_index(drop=True), before)
+    pd.testing.assert_frame_equal(after[~after["cold"]].reset_index(drop=True), before["predicted"])
+    for kind in ("similar_mirnas", "similar_diseases"):
+        pd.testing.assert_frame_equal(session.store.edges[kind], before[kind])
 
 
 def test_a_cold_pairs_score_does_not_depend_on_the_filter(session):
@@ -110,6 +112,9 @@ def test_check_marks_confirmed_pairs_and_gives_the_base_rate(session, tmp_path):
     table = predict(session, disease="Disease 20", top=4, check=other)
     assert table["confirmed"].tolist() == [True, False, True, False]
     assert predict(session, disease="Disease 21", check=other)["confirmed"].isna().all()
+    findings = " ".join(session.store.runs()["predict"].findings)
+    assert "nothing was checked" in findings
+    assert "confirms 0" not in findings
     predict(session, check=other)
     counts = session.store.run("predict").tables["confirmed"].iloc[0]
     assert counts[["top10", "top20", "top50", "base_rate"]].tolist() == [2, 3, 3, 3 / len(ranked)]
@@ -139,7 +144,7 @@ def test_an_own_method_is_stored_under_its_name(session):
 @pytest.mark.parametrize("method", ["wbnpmd", "forecast"])
 def test_explain_follows_the_stored_predictions(session, method):
     best = predict(session, method=method, beta=-0.7 if method == "wbnpmd" else None).iloc[0]
-    parts = explain(session, best["mirna"], best["disease"], top=5)
+    parts = explain(session, best["mirna"], best["disease"], method=method.upper(), top=5)
     total = np.log(best["score"] / (1 - best["score"])) if method == "forecast" else best["score"]
     assert len(parts) == 6
     assert parts["contribution"].sum() == pytest.approx(total, abs=1e-5)

@@ -20,7 +20,9 @@ TITLES = {
 def findings(protocol: str, splits: Sequence[Split], comparison: Comparison) -> list[str]:
     """What was tested, and how the first method compares with each other one."""
     hits = ", ".join(f"{row.hits10:.2f} with {row.method}" for row in comparison.summary.itertuples())
-    sentences = [f"{_setting(protocol, splits)} On average, a disease's top ten had this many: {hits}."]
+    sentences = [
+        f"{_setting(protocol, splits)} Held-out pairs in a tested disease's top ten, on average: {hits}."
+    ]
     differences = comparison.differences
     differences = differences[differences["method"] == comparison.summary["method"].iloc[0]]
     for (method, against), rows in differences.groupby(["method", "against"], sort=False):

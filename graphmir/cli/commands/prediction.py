@@ -60,6 +60,7 @@ def predict(session: "Session", **options: Any) -> "DataFrame":
         words = ["graphmir", "explain", table["mirna"].iloc[0], table["disease"].iloc[0]]
         if options["benchmark"]:
             words += ["--method", options["method"], "--benchmark", str(options["benchmark"])]
+            words += [] if options["beta"] is None else ["--beta", str(options["beta"])]
         hint(shlex.join(words))
     else:
         hint("graphmir evaluate")
