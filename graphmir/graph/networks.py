@@ -7,8 +7,13 @@ from typing import Any, NamedTuple
 import networkx as nx
 from neo4j.graph import Node
 
-from graphmir.graph.layout import GENE_LABELS
+from graphmir.graph.layout import GENE_LABELS, GROUP_LABELS, NODE_LABELS
 
+NAMED_LABELS = (
+    *NODE_LABELS.values(),
+    *(label for _, label in GROUP_LABELS.values()),
+    *("Sample", "Cohort", "Pair"),
+)
 # What these names mean to us, to networkx's readers or to Cytoscape is not what a property means by them.
 _TAKEN_ON_NODES = ("id", "value", "label", "parent")
 _TAKEN_ON_EDGES = ("id", "key", "type", "source", "target")
@@ -53,7 +58,9 @@ def _identity(end: Node | str) -> str:
 def _attributes(end: Node | str) -> dict[str, Any]:
     if isinstance(end, str):
         return {"name": end}
-    label = min(end.labels.intersection(GENE_LABELS.values()) or end.labels, default="Node")
+    # A label that the user added to one of our nodes does not change its kind.
+    ours = (label for label in (*GENE_LABELS.values(), *NAMED_LABELS) if label in end.labels)
+    label = next(ours, min(end.labels, default="Node"))
     return _plain(end, _TAKEN_ON_NODES) | {"name": str(end.get("name", end.element_id)), "label": label}
 
 

@@ -8,12 +8,10 @@ import networkx as nx
 from neo4j.graph import Node, Path, Relationship
 
 from graphmir.graph.blobs import Read
-from graphmir.graph.layout import NODE_LABELS
-from graphmir.graph.networks import Edge, as_network
+from graphmir.graph.networks import NAMED_LABELS, Edge, as_network
 from graphmir.model.errors import InputError
 
 _WEIGHTS = ("weight", "score", "activity", "z")
-_NAMED_LABELS = (*NODE_LABELS.values(), "Family", "Cluster", "Sample", "Cohort", "Pair")
 _INTERNAL_LABELS = frozenset({"Graphmir", "Stored"})
 
 
@@ -64,7 +62,7 @@ def _end_columns(read: Read, result: neo4j.EagerResult) -> list[str]:
     firsts = {
         key: next((row[key] for row in result.records if row[key] is not None), None) for key in result.keys
     }
-    exists = " OR ".join(f"EXISTS {{ (:{label} {{name: name}}) }}" for label in _NAMED_LABELS)
+    exists = " OR ".join(f"EXISTS {{ (:{label} {{name: name}}) }}" for label in NAMED_LABELS)
     texts = [value for value in firsts.values() if isinstance(value, str)]
     (names,) = read(f"RETURN [name IN $texts WHERE {exists}]", texts=texts)[0]
     return [key for key, value in firsts.items() if isinstance(value, Node) or value in names][:2]

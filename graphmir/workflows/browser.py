@@ -42,7 +42,7 @@ def browser(session: Session, out: str | Path | None = None, open: bool = True) 
 
 def write_guide(session: Session, out: str | Path | None = None) -> Path:
     """Write Browser's three files, give the managed server its guide, and return the files' folder."""
-    folder = Path(out) if out else session.folder / "browser"
+    folder = Path(out or session.folder / "browser").expanduser()
     questions = [_question(session, query) for query in library().values()]
     guide = guide_page(questions, _counts(session)).encode()
     files = {

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-import pandas as pd
-
 from graphmir.graph.neighbourhood import Centre
-from graphmir.model.cohort import Cohort
+from graphmir.graph.sample_sheets import sample_sheets
 from graphmir.model.errors import InputError
 from graphmir.workflows.names import find_disease, find_gene, find_mirna, find_sample
+from graphmir.workflows.options import one_of
 from graphmir.workflows.session import Session
 
 LABELS = {"cohort": "Cohort", "mirna": "MiRNA", "sample": "Sample", "disease": "Disease", "gene": "Gene"}
@@ -15,8 +14,8 @@ LABELS = {"cohort": "Cohort", "mirna": "MiRNA", "sample": "Sample", "disease": "
 
 def find_centre(session: Session, typed: str, kind: str | None, cohort: str | None) -> Centre:
     """A node of exactly this name, else the first kind in `LABELS` that knows it by another spelling."""
-    if kind is not None and kind not in LABELS:
-        raise InputError(f"The kind must be one of {', '.join(LABELS)}, not {kind!r}.")
+    if kind is not None:
+        one_of("kind", kind, LABELS)
     inputs = session.inputs()
     cohort = cohort and inputs.cohort_name(cohort)
     kinds = [kind] if kind else _kinds_with_name(session, typed)
@@ -58,17 +57,11 @@ def _kinds_with_name(session: Session, typed: str) -> list[str]:
 
 
 def _sample(session: Session, typed: str, cohort: str | None) -> Centre:
-    sheets = session.connection.read(
-        """
-        MATCH (s:Sample)-[:IN_COHORT]->(c:Cohort) WHERE $cohort IS NULL OR c.name = $cohort
-        WITH c, s ORDER BY c.name, s.name
-        RETURN c.name, collect({sample: s.name, patient: s.patient, tissue: s.tissue})""",
-        cohort=cohort,
-    )
+    sheets = sample_sheets(session.connection.read, cohort)
     found = []
-    for name, samples in sheets:
+    for sheet in sheets:
         try:
-            found.append(Centre("Sample", find_sample(Cohort(name, pd.DataFrame(samples)), typed), name))
+            found.append(Centre("Sample", find_sample(sheet, typed), sheet.name))
         except InputError:
             if len(sheets) == 1:
                 raise

@@ -51,7 +51,7 @@ def explore(
         )
         if len(network) > MOST_EXACT_NODES:
             log.info("Betweenness is estimated from the paths of %s nodes.", f"{MOST_EXACT_NODES:,}")
-    path = Path(out or session.results / "explore" / f"{file_stem(network.name)}.html")
+    path = Path(out or session.results / "explore" / f"{file_stem(network.name)}.html").expanduser()
     with whole_file(path) as partial:
         partial.write_text(network_page(network), encoding="utf-8")
     network.graph["page"] = str(path)

@@ -13,6 +13,7 @@ from graphmir.model.errors import InputError
 from graphmir.model.progress import log
 from graphmir.report.network_files import WRITERS
 from graphmir.workflows.explore import named_network
+from graphmir.workflows.options import one_of
 from graphmir.workflows.output import whole_file
 from graphmir.workflows.query import query_records
 from graphmir.workflows.session import Session, file_stem
@@ -50,7 +51,8 @@ def export(
         raise InputError(f"-p is for a query, and {name!r} is not one. `graphmir query` lists them.")
     else:
         network = named_network(session, name, kind, cohort, top)
-    path = Path(out or session.results / "export" / (file_stem(network.name) + _SUFFIXES[form][0]))
+    usual = session.results / "export" / (file_stem(network.name) + _SUFFIXES[form][0])
+    path = Path(out or usual).expanduser()
     if form == "tsv" and (alone := nx.number_of_isolates(network)):
         log.warning("%s nodes have no edge, and so no row. The other formats keep them.", f"{alone:,}")
     with whole_file(path) as partial:
@@ -61,8 +63,8 @@ def export(
 
 
 def _format(given: str | None, out: Path | None) -> str:
-    if given is not None and given not in WRITERS:
-        raise InputError(f"The format must be one of {', '.join(WRITERS)}, not {given!r}.")
+    if given is not None:
+        one_of("format", given, WRITERS)
     if given or out is None:
         return given or "graphml"
     for form, suffixes in _SUFFIXES.items():

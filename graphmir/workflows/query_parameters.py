@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-import pandas as pd
-
 from graphmir.cypher.catalogue import Choice, Parameter, Query, Value
-from graphmir.model.cohort import Cohort
+from graphmir.graph.sample_sheets import sample_sheets
 from graphmir.model.errors import InputError
 from graphmir.model.progress import log
 from graphmir.workflows.session import Session
@@ -65,7 +63,8 @@ def _understood(session: Session, parameter: Parameter, typed: str, earlier: Map
         case "cohort":
             return session.inputs().cohort_name(typed)
         case "sample":
-            return names.find_sample(_samples(session, str(earlier["cohort"])), typed)
+            (sheet,) = sample_sheets(session.connection.read, str(earlier["cohort"]))
+            return names.find_sample(sheet, typed)
         case "disease":
             return names.find_disease(session.inputs(), typed)
         case "gene":
@@ -76,21 +75,12 @@ def _understood(session: Session, parameter: Parameter, typed: str, earlier: Map
     return node
 
 
-def _samples(session: Session, cohort: str) -> Cohort:
-    """A cohort without its expression, which is slow to pull and names no sample."""
-    cypher = (
-        "MATCH (:Cohort {name: $name})<-[:IN_COHORT]-(s) RETURN s.name, s.patient, s.tissue ORDER BY s.name"
-    )
-    rows = [record.values() for record in session.connection.read(cypher, name=cohort)]
-    return Cohort(cohort, pd.DataFrame(rows, columns=["sample", "patient", "tissue"]))
-
-
 def _cohort_of(session: Session, sample: str) -> str:
     from graphmir.loaders.samples import matching_samples
 
-    cohorts = session.store.cohort_names()
-    having = [name for name in cohorts if matching_samples(_samples(session, name).samples, sample)]
-    candidates = having or cohorts
+    sheets = sample_sheets(session.connection.read)
+    having = [sheet.name for sheet in sheets if matching_samples(sheet.samples, sample)]
+    candidates = having or [sheet.name for sheet in sheets]
     if len(candidates) != 1:
         found = f"The cohorts {', '.join(having)} each have" if having else "No cohort has"
         raise InputError(f"{found} a sample {sample!r}. Name its cohort with -p cohort=NAME.")

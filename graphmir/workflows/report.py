@@ -32,7 +32,7 @@ def report(session: Session, out: str | Path | None = None) -> Path:
     ]
     page = study_page(sections, list(store.sources().values()), store.cohort_names(), data)
     inputs.check()
-    path = Path(out or session.results / "report.html")
+    path = Path(out or session.results / "report.html").expanduser()
     with whole_file(path) as partial:
         partial.write_text(page, encoding="utf-8")
     return path

@@ -238,9 +238,13 @@ def test_a_backup_overwrites_nothing_unasked(server, backup, cli, tmp_path):
 
 
 def test_another_server_is_not_managed(cli, tmp_path, monkeypatch):
-    monkeypatch.setenv("NEO4J_URI", "bolt://never-contacted.invalid")
-    assert "does not manage" in cli("db", "start", "--workspace", tmp_path, fails=True).output
-    assert "was not running" in cli("db", "stop", "--workspace", tmp_path).output
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        monkeypatch.setenv("NEO4J_URI", f"bolt://127.0.0.1:{other.getsockname()[1]}")
+        assert "does not manage" in cli("db", "start", "--workspace", tmp_path, fails=True).output
+        assert "was not running" in cli("db", "stop", "--workspace", tmp_path).output
+        other.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            other.accept()
     assert not list(tmp_path.iterdir())
 
 

@@ -19,8 +19,8 @@ from graphmir.workflows.browser import browser
 from graphmir.workflows.load import load
 from graphmir.workflows.session import Session
 from tests.browsing import chromium, tab  # noqa: F401
+from tests.small_network import MARKUP
 
-HOSTILE = "</script><b>\"x'"
 PATIENCE = 120_000
 
 
@@ -33,10 +33,10 @@ def session(workspace):
             session.connection.driver.execute_query("MATCH (n) DETACH DELETE n")
         except DatabaseUnavailableError as error:
             pytest.skip(f"no Neo4j: {error}")
-        known = {"mirna": ["hsa-mir-1", "hsa-mir-2", "hsa-mir-3"], "disease": [HOSTILE, HOSTILE, "Gout"]}
+        known = {"mirna": ["hsa-mir-1", "hsa-mir-2", "hsa-mir-3"], "disease": [MARKUP, MARKUP, "Gout"]}
         load(session, "associations", pd.DataFrame(known))
         edges = {
-            "predicted": pd.DataFrame([{"mirna": "hsa-mir-3", "disease": HOSTILE, "score": 0.5, "rank": 1}]),
+            "predicted": pd.DataFrame([{"mirna": "hsa-mir-3", "disease": MARKUP, "score": 0.5, "rank": 1}]),
             "similar_mirnas": pd.DataFrame([{"first": "hsa-mir-3", "second": "hsa-mir-1", "score": 0.5}]),
         }
         session.save(Run("predict", "graphmir predict", edges=edges), session.inputs())
@@ -107,7 +107,7 @@ def test_files_for_another_server(session, cli, tmp_path):
     with ZipFile(tmp_path / "favourites.zip") as favourites:
         assert not [name for name in favourites.namelist() if "patient" in name]
         cypher = favourites.read("Diseases and predictions/predictions.cypher").decode()
-    assert session.connection.read(cypher)[0]["disease"] == HOSTILE
+    assert session.connection.read(cypher)[0]["disease"] == MARKUP
 
 
 def test_the_picture_shows_the_whole_model():

@@ -93,6 +93,15 @@ def test_a_sample_is_its_strongest_pairs_and_says_that_there_are_more(session):
     assert f"stores 50 of this sample's {len(whole)} significant pairs" in network.graph["notes"][0]
 
 
+def test_a_label_of_the_users_own_does_not_change_a_nodes_kind(session):
+    change = session.connection.driver.execute_query
+    change("MATCH (n:MiRNA {name: $name}) SET n:Favourite", name=DARK)
+    try:
+        assert explore(session, "WIDGET").nodes[DARK].items() >= {"label": "MiRNA", "dark": True}.items()
+    finally:
+        change("MATCH (n:Favourite) REMOVE n:Favourite")
+
+
 def test_stats_prints_the_hubs(session, cli, tmp_path):
     result = cli("explore", "WIDGET", "--stats", "--out", tmp_path / "page.html")
     table = pd.read_csv(io.StringIO(result.stdout), sep="\t", index_col="node")
@@ -109,7 +118,7 @@ def test_stats_prints_the_hubs(session, cli, tmp_path):
     [
         ("widget cancr", {}, InputError, "Did you mean 'Widget Neoplasms'"),
         ("SIM3", {"kind": "disease"}, InputError, "No disease is named"),
-        ("SIM3", {"kind": "protein"}, InputError, "kind must be one of"),
+        ("SIM3", {"kind": "protein"}, InputError, "--kind is 'protein'. Choose from"),
         ("SIM3", {"top": -1}, InputError, "--top is -1"),
         ("widget-01-t", {}, InputError, "TWIN and WIDGET. Choose one with --cohort"),
         ("TWIN", {}, AnalysisError, "graphmir networks TWIN"),
