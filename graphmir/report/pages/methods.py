@@ -7,7 +7,7 @@ from importlib.metadata import version
 from graphmir.model.results import RunRecord
 from graphmir.model.source import SourceRecord
 from graphmir.report.pages.tables import short_text
-from graphmir.report.pages.wording import TOPICS
+from graphmir.report.pages.wording import PREDICTORS, TOPICS
 
 _LIBRARIES = ("NumPy", "SciPy", "pandas", "scikit-learn")
 _KINDS = {
@@ -32,9 +32,7 @@ def methods_paragraph(sources: Sequence[SourceRecord], records: Sequence[RunReco
     commands: dict[str, list[RunRecord]] = {}
     for record in records:
         commands.setdefault(record.name.partition(":")[0], []).append(record)
-    sentences += [
-        f"{TOPICS[name].method}{_settings(runs)}." for name, runs in commands.items() if name in TOPICS
-    ]
+    sentences += [_analysis(name, runs) for name, runs in commands.items() if name in TOPICS]
     if releases := sorted({record.version for record in records}):
         libraries = ", ".join(f"{library} {version(library)}" for library in _LIBRARIES)
         sentences.append(
@@ -47,6 +45,11 @@ def methods_paragraph(sources: Sequence[SourceRecord], records: Sequence[RunReco
 def _cited(source: SourceRecord, opening: str) -> str:
     files = f"({', '.join(source.files)})" if len(source.files) <= 5 else f"({len(source.files)} files)"
     return f"{source.name} {files}" if opening.endswith(("from", "of")) else files
+
+
+def _analysis(command: str, runs: Sequence[RunRecord]) -> str:
+    how = PREDICTORS.get(runs[0].parameters.get("method", "")) if command == "predict" else None
+    return f"{TOPICS[command].method}{f', {how}' if how else ''}{_settings(runs)}."
 
 
 def _settings(runs: Sequence[RunRecord]) -> str:

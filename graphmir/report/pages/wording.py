@@ -20,25 +20,27 @@ TOPICS = {
     "candidates": Topic(
         "Candidates for the bench",
         "Which miRNAs are most worth testing, when all the evidence is taken together?",
-        "Candidates were ranked on their controls, activity and abundance, and stability was measured "
-        "by resampling patients",
+        "Active miRNAs were ranked first on their controls against random targets, then on their activity, "
+        "their abundance and, where a disease is named, their known or predicted link to it; stability was "
+        "measured on resamples of two thirds of the patients",
     ),
     "networks": Topic(
         "Rewired networks",
         "Which miRNA-target pairs behave differently in tumours, and which miRNAs do so with little change "
         "in their own level? A differential-expression screen passes over these dark-matter miRNAs.",
-        "Each tumour's network was built from the change in each known miRNA-target pair's Pearson "
-        "correlation when that tumour is added to the normal samples, after Pian et al. (2018, BMC "
-        "Bioinformatics 19:379), and the basic network kept the pairs that were significant in at least a "
-        "threshold share of tumours",
+        "Unless it was loaded, each tumour's network was built, after removing any batch effects, from the "
+        "change in each known miRNA-target pair's Pearson correlation when that tumour is added to the "
+        "normal samples, after Pian et al. (2018, BMC Bioinformatics 19:379). An active miRNA was called "
+        "dark unless it changed at least twofold at an FDR under 0.05, in a t-test that pairs a patient's "
+        "samples. The basic network kept the pairs that were significant in at least a threshold share of "
+        "tumours: 0.4, or more where shuffled tissue labels showed the need",
         leading=3,
     ),
     "predict": Topic(
         "Predicted disease links",
         "Which miRNAs are likely to be linked to a disease, though the loaded databases do not say so? These "
         "are hypotheses drawn from published links, and favour well-studied miRNAs.",
-        "Unreported miRNA-disease pairs were scored from the known associations and from the similarities "
-        "among miRNAs and among diseases, where WBNPMD is the method of Xie et al. (2019)",
+        "Unreported miRNA-disease pairs were scored from the known associations of all sources",
     ),
     "enrich": Topic(
         "Pathways",
@@ -49,8 +51,9 @@ TOPICS = {
     "outcomes": Topic(
         "Patient outcomes",
         "Does a miRNA's activity in a patient's tumour go with that patient's subtype or survival?",
-        "Each miRNA's activity in each patient was tested against the clinical annotation, with "
-        "Benjamini-Hochberg correction",
+        "Each miRNA's activity in each patient was tested against groups by the Kruskal-Wallis test, against "
+        "numbers by Spearman's correlation, and against survival by the log-rank test between the more and "
+        "the less active half, with Benjamini-Hochberg correction",
     ),
     "biomarkers": Topic(
         "Biomarkers",
@@ -71,14 +74,22 @@ TOPICS = {
     "reference": Topic(
         "Check of the normal reference",
         "Do tumours disturb the network more than normal samples do, and are there enough normals?",
-        "Each normal sample was scored against the other normals",
+        "Each tumour was scored against the normals, and each normal against the other normals",
     ),
     "quality": Topic(
         "Sample quality",
         "Do the samples group by tissue, and is any an outlier or mislabelled?",
-        "Samples were checked for outliers and label swaps on their principal components",
+        "Samples were checked on each assay's 500 most variable features, for outliers by their distance "
+        "from their tissue's median profile, and for label swaps by their place between the tissues' means",
         leading=1,
     ),
+}
+
+# How the sentence on `predict` goes on, by method. Any other is named among the parameters.
+PREDICTORS = {
+    "wbnpmd": "by weighted bipartite network projection (Xie et al. 2019, J Transl Med 17:322)",
+    "forecast": "by a logistic model of popularity, trends and similar pairs, trained on those associations",
+    "popularity": "by the product of the miRNA's and the disease's numbers of known pairs, each plus one",
 }
 
 # By run's table. A table that is not here is named after its key.
@@ -86,6 +97,7 @@ TITLES = {
     "activity": "Active miRNAs",
     "edges": "Rewired pairs",
     "confirmation": "Active miRNAs that are already linked to the disease",
+    "confirmed": "Predictions that another database confirms",
     "tests": "miRNAs tested",
     "features": "Features chosen",
 }
@@ -102,16 +114,18 @@ COLUMNS = {
     "auc": "Area under the ROC curve: 0.5 is chance, and 1 is perfect.",
     "aupr": "Area under the precision-recall curve, against all unknown pairs.",
     "auroc": "Area under the ROC curve: 0.5 is chance, and 1 is perfect.",
-    "base_rate": "The share of all tested miRNAs that are known.",
     "candidates.fdr": "The false discovery rate of the fold change.",
     "candidates.score": "Activity, abundance and disease link in one figure, which ranks within a support.",
+    "confirmation.base_rate": "The share of all tested miRNAs that are known.",
+    "confirmed.base_rate": "The share of all the disease's candidates that the other database has.",
     "dark": "Active, but not differentially expressed (at least twofold at FDR < 0.05).",
     "decoupling": "How much more it loses its correlation with its targets than with random genes.",
     "decoupling_fdr": "Under 0.05, that loss is unlikely to be chance.",
     "driver": "Which of the pair is differentially expressed.",
     "edges.score": "The share of tumours in which the pair is perturbed.",
     "fdr": "False discovery rate: p, corrected for the number of tests.",
-    "fold": "How many times more hits there are than expected.",
+    "gene_sets.fold": "The hits, divided by the number expected.",
+    "confirmation.known": "How many of them the loaded databases already link to the disease.",
     "known": "The loaded databases already link it to the disease, or to a kind of it.",
     "log2fc": "log2 of the change from normal to tumour: 1 is twice as much, and -1 half.",
     "map": "Mean average precision: how good each disease's own list is, on average.",

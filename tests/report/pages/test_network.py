@@ -4,7 +4,6 @@ import pytest
 
 from graphmir.workflows.explore import explore
 from graphmir.workflows.session import Session
-from tests.browsing import chromium, tab  # noqa: F401
 from tests.small_network import HUB, MARKUP, fill
 
 
@@ -14,13 +13,6 @@ def pages(workspace, empty_graph, tmp_path_factory):
     with Session(workspace, results=tmp_path_factory.mktemp("pages")) as session:
         fill(session)
         return {name: "file://" + explore(session, name).graph["page"] for name in (HUB, MARKUP)}
-
-
-@pytest.fixture
-def page(tab):  # noqa: F811
-    yield tab.page
-    assert tab.outside == []
-    assert tab.errors == []
 
 
 def drawn(page, selector):

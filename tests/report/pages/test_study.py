@@ -1,29 +1,21 @@
 """The report, in Chromium and as text."""
 
 import pandas as pd
-import pytest
 from matplotlib.figure import Figure
 
 from graphmir.model.dataset import Dataset
 from graphmir.model.results import Run
 from graphmir.report.style import picture
 from graphmir.workflows.memory import MemoryStore
+from graphmir.workflows.predict import predict
 from graphmir.workflows.report import report
 from graphmir.workflows.session import Session
-from tests.browsing import chromium, tab  # noqa: F401
 from tests.small_network import MARKUP, fill
 
 
 @picture
 def blank(caption):
     return Figure(), "blank", caption
-
-
-@pytest.fixture
-def page(tab):  # noqa: F811
-    yield tab.page
-    assert tab.outside == []
-    assert tab.errors == []
 
 
 def test_it_leads_with_findings_and_its_tables_sort_and_search(memory, page):
@@ -83,6 +75,15 @@ def test_public_ids_become_links_and_invented_ones_do_not(tmp_path):
         "pubmed.ncbi.nlm.nih.gov/123/",
         "pubmed.ncbi.nlm.nih.gov/?term=%22mir-1%22+AND+%22Real+Pox%22%5BMeSH+Terms%5D",
     }
+
+
+def test_the_methods_paragraph_describes_the_predictor_that_ran(memory, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    fill(memory)
+    for method in ("wbnpmd", "popularity"):
+        predict(memory, method=method)
+        assert report(memory, "~/report.html") == tmp_path / "report.html"
+        assert ("Xie et al." in (tmp_path / "report.html").read_text()) == (method == "wbnpmd")
 
 
 def test_with_nothing_or_little_loaded_it_says_what_to_do(graph, cli, tmp_path):
