@@ -24,7 +24,12 @@ scale: .venv/installed-dev
 faults: .venv/installed-dev
 	GRAPHMIR_KILLS=50 $(BIN)/pytest -rP tests/graph/test_faults.py
 
+docs: .venv/installed-dev
+	$(BIN)/python scripts/generate.py
+	$(BIN)/python scripts/document_commands.py
+
 wheel: .venv/installed-dev
+	rm -rf dist
 	$(BIN)/python -m build --wheel
 
 .venv/installed: pyproject.toml | $(BIN)/pip

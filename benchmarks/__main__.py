@@ -1,6 +1,7 @@
 """Run every benchmark, or those named, and print one Markdown table of ratios."""
 
 import importlib
+import logging
 import os
 import pkgutil
 import sys
@@ -11,6 +12,7 @@ import benchmarks
 
 
 def main(chosen: list[str]) -> None:
+    logging.disable(logging.WARNING)
     data = Path(os.environ.get("GRAPHMIR_DATA", "../shared/data")).resolve()
     if not data.is_dir():
         sys.exit(f"There is no real data in {data}. Set GRAPHMIR_DATA.")

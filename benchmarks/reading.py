@@ -1,6 +1,8 @@
 """Reading an expression matrix of the size of TCGA's breast cohort, against pandas."""
 
 import gzip
+import subprocess
+import sys
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -39,3 +41,20 @@ def measure(data: Path, scratch: Path) -> Iterator[Row]:
         yield Row(
             f"Read a 20,530 x 842 matrix{form} (warm)", "pandas.read_csv", seconds(ours), seconds(theirs), 2
         )
+    ours_first = _first_read("from graphmir.loaders.table import read_matrix", "read_matrix(path)", plain)
+    theirs_first = _first_read("import pandas", "pandas.read_csv(path, sep='\\t', index_col=0)", plain)
+    yield Row(
+        "The same as a process's first read, which starts Numba",
+        "pandas.read_csv",
+        ours_first,
+        theirs_first,
+        2,
+    )
+
+
+def _first_read(imports: str, call: str, path: Path) -> float:
+    program = (
+        f"{imports}; import pathlib, sys, time; path = pathlib.Path(sys.argv[1]); "
+        f"start = time.perf_counter(); {call}; print(time.perf_counter() - start)"
+    )
+    return min(float(subprocess.check_output([sys.executable, "-c", program, path])) for _ in range(3))

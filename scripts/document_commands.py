@@ -52,7 +52,7 @@ def _section(context: click.Context) -> str:
     rows = [
         "| `{}` | {} |".format(*(" ".join(cell.split()).replace("|", "\\|") for cell in record))
         for record in records
-        if record[0].split()[0] not in _SHARED
+        if record[0].startswith("-") and record[0].split()[0] not in _SHARED
     ]
     text = "\n".join(line.strip() for line in (command.help or "").replace("\b", "").splitlines()).strip()
     parts = [f"## {context.command_path.removeprefix('graphmir ')}", text]
