@@ -1,11 +1,13 @@
 """Relationships back into tables and arrays, a few large records at a time."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from graphmir.graph.blobs import Read, get_tables
 from graphmir.graph.layout import TABLE_LINKS
@@ -13,36 +15,50 @@ from graphmir.model.cohort import GENE_ASSAYS, Assay, Cohort, SampleNetworks
 from graphmir.model.schema import FLOAT, TABLES, TEXT
 
 _VALUES_A_PULL = 2**24
+_READERS = 4
 
 
 def pull_links(read: Read, name: str, columns: Sequence[str], sources: Sequence[str]) -> pd.DataFrame:
     """These columns of a table of relationships, unsorted. Edges that users added are left out.
 
-    Rows that share their first node and their text properties travel as one record with lists.
+    Rows that share their first node and their text properties travel as one record with lists, and the
+    second node as its id. Community runs a query on one core, so the first nodes are split among several.
     """
     link, dtypes = TABLE_LINKS[name], TABLES[name].columns
     (first,), (second,) = link.start.columns, link.end.columns
-    properties = [column for column in columns if column not in link.columns]
-    shared = {first: "a.name"} | {column: f"r.{column}" for column in properties if dtypes[column] == TEXT}
+    properties = [column for column in columns if column not in (*link.columns, "source")]
+    shared = ["source", *(column for column in properties if dtypes[column] == TEXT)]
     # `collect` drops nulls, which would shift every later row.
-    listed = {second: "b.name"} | {
+    listed = {second: "id(b)"} | {
         column: f"coalesce(r.{column}, {'NaN' if dtypes[column] == FLOAT else '[]'})"
         for column in properties
         if column not in shared
     }
-    returned = [*shared.values(), *(f"collect({value})" for value in listed.values())]
-    records = read(
-        f"MATCH (a:{link.start.label})-[r:{link.type}]->(b) WHERE r.source IN $sources "
-        f"RETURN {', '.join(returned)}",
-        sources=sources,
+    grouped = [*(f"r.{column} AS {column}" for column in shared)]
+    grouped += [f"collect({value}) AS {column}" for column, value in listed.items()]
+    cypher = (
+        f"MATCH (a:{link.start.label}) WHERE id(a) % {_READERS} = $share "
+        f"CALL (a) {{ MATCH (a)-[r:{link.type}]->(b) RETURN {', '.join(grouped)} }} "
+        f"WITH * WHERE source IN $sources RETURN {', '.join(['a.name', *shared, *listed])}"
     )
+    with ThreadPoolExecutor(_READERS) as threads:
+        shares = threads.map(lambda share: read(cypher, share=share, sources=sources), range(_READERS))
+        ids, names = read(
+            f"MATCH (b:{link.end.label}) WHERE b.name IS :: STRING NOT NULL RETURN collect(id(b)), collect(b.name)"
+        )[0]
+        records = list(chain.from_iterable(shares))
     if not records:
         return pd.DataFrame()
-    fields = dict(zip([*shared, *listed], zip(*records, strict=True), strict=True))
-    record_of_row = np.repeat(np.arange(len(records)), [len(names) for names in fields[second]])
-    table = {column: pa.array(fields[column], pa.large_string()).take(record_of_row) for column in shared}
-    table |= {column: list(chain.from_iterable(fields[column])) for column in listed}
-    return pd.DataFrame({column: pd.Series(table[column], dtype=dtypes[column]) for column in table})
+    fields = dict(zip([first, *shared, *listed], zip(*records, strict=True), strict=True))
+    record_of_row = np.repeat(np.arange(len(records)), [len(row) for row in fields[second]])
+    table = {column: _texts(fields[column]).take(record_of_row) for column in (first, *shared)}
+    table |= {column: pa.array(fields[column]).flatten() for column in listed}
+    table[second] = _texts(names).take(pc.index_in(table[second], pa.array(ids, pa.int64())))
+    return pd.DataFrame({column: pd.Series(table[column], dtype=dtypes[column]) for column in columns})
+
+
+def _texts(values: Sequence[str | None]) -> pa.Array:
+    return pa.array(values, pa.large_string())
 
 
 def pull_cohort(read: Read, name: str) -> Cohort:

@@ -66,7 +66,7 @@ class GraphStore:
             having = [part for part, tables in self.digests().items() if name in tables]
             if name in TABLE_LINKS:
                 sources = [schema.kind if part == REFERENCES else part for part in having]
-                rows = pull_links(self._read, name, list(schema.columns), sources)
+                rows = pull_links(self._connection.read, name, list(schema.columns), sources)
             else:
                 stored = [get_tables(self._read, f"part:{part}", [name])[name] for part in having]
                 rows = pd.concat(stored) if stored else None
