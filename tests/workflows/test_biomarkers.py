@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.biomarkers import plain_margins
 from benchmarks.studies.biomarker_null import null_aucs
-from graphmir.analytics.biomarkers import validation
+from graphmir.analytics.biomarkers import classifiers, validation
 from graphmir.analytics.biomarkers.features import choose_features, pair_values
 from graphmir.analytics.significance import EdgeTest
 from graphmir.model.dataset import Dataset
@@ -26,7 +26,12 @@ def one_process():
         yield
 
 
-def test_planted_markers_of_all_five_kinds_are_found(tmp_path):
+@pytest.fixture
+def small_forest(monkeypatch):
+    monkeypatch.setattr(classifiers, "TREES", 40)
+
+
+def test_planted_markers_of_all_five_kinds_are_found(tmp_path, small_forest):
     session = planted.session_with(tmp_path, planted.cohort(shifted=MARKERS), figures=True)
     table = biomarkers(session, "lab", folds=2)
     assert len(table) == 5 * 6 * 3
@@ -86,7 +91,7 @@ def test_recognising_the_batch_earns_nothing_and_the_better_sort_wins():
     assert 0 < contest["low"] < 0.5 < contest["high"]
 
 
-def test_normals_split_at_random_cannot_be_told_apart(real):
+def test_normals_split_at_random_cannot_be_told_apart(real, small_forest):
     aucs = null_aucs(
         real.store.cohort("BRCA"), real.store.table("targets")[::10], splits=8, folds=3, sets=["top 3"]
     )

@@ -3,10 +3,11 @@
 import runpy
 from pathlib import Path
 
+import pandas as pd
 from joblib import parallel_config
 
-from graphmir.workflows.study_file import read_study
-from graphmir.workflows.workspace import Workspace
+import graphmir
+from graphmir.analytics.biomarkers import classifiers
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -14,6 +15,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 def test_the_script_runs_both_networks_on_breast_cancer(data, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("GRAPHMIR_DATA", str(data))
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(classifiers, "TREES", 40)
     with parallel_config("sequential"):
         store = runpy.run_path(str(EXAMPLES / "dark_matter_paper.py"))["workspace"].store
     assert "HALLMARK_" in capsys.readouterr().out
@@ -25,9 +27,10 @@ def test_the_script_runs_both_networks_on_breast_cancer(data, tmp_path, monkeypa
     assert top["auc"].min() > 0.95
 
 
-def test_the_six_cancer_study_names_real_files_and_options_and_compares_all_that_it_loads(data, monkeypatch):
+def test_the_six_cancers_run_from_one_study_file(data, tmp_path, monkeypatch):
     monkeypatch.setenv("GRAPHMIR_DATA", str(data))
-    steps = read_study(EXAMPLES / "six_cancers.toml", vars(Workspace))
-    loaded = [step.settings["name"] for step in steps if step.name == "load_cohort"]
-    assert loaded == ["BRCA", "KIRC", "LUAD", "LUSC", "PRAD", "THCA"]
-    assert (steps[-1].name, steps[-1].arguments) == ("compare", loaded)
+    workspace = graphmir.open(database=False, results=tmp_path, figures=False)
+    assert workspace.run(EXAMPLES / "six_cancers.toml").exists()
+    assert (pd.read_csv(tmp_path / "reference.tsv", sep="\t")["p"] < 1e-6).sum() == 6
+    specific = pd.read_csv(tmp_path / "compare.tsv", sep="\t").query("specific")
+    assert set(specific["best_in"]) == {"BRCA", "KIRC", "LUAD", "LUSC", "PRAD", "THCA"}

@@ -9,9 +9,7 @@ from sklearn import config_context
 from sklearn.model_selection import ParameterGrid, StratifiedGroupKFold
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from sklearn.tree._criterion import Gini
-from sklearn.tree._splitter import BestSplitter
-from sklearn.tree._tree import DepthFirstTreeBuilder, Tree
+from sklearn.tree import DecisionTreeClassifier
 
 from graphmir.analytics.biomarkers.elm import VotingELM
 
@@ -57,20 +55,16 @@ class Trainer:
     def forest_votes(self, train: Values, test: Values) -> Values:
         """What `RandomForestClassifier(TREES, random_state=seed)` gives as the chance of a tumour.
 
-        On so few features that class spends nearly all its time checking and copying each tree's settings.
-        This drives its tree builder with the same draws, which is why scikit-learn's version is capped.
+        On so few features that class spends most of its time copying and checking each tree's settings.
+        This refits one tree with the same draws.
         """
         rows, unseen = (np.ascontiguousarray(values, dtype=np.float32) for values in (train, test))
-        labels, classes = self.tumour.astype(np.float64)[:, None], np.array([2], dtype=np.intp)
-        random = np.random.RandomState()
-        splitter = BestSplitter(Gini(1, classes), int(np.sqrt(rows.shape[1])), 1, 0, random, None)
-        builder = DepthFirstTreeBuilder(splitter, 2, 1, 0, len(rows), 0)
-        votes = np.zeros(len(unseen))
+        random, votes = np.random.RandomState(), np.zeros(len(unseen))
+        tree = DecisionTreeClassifier(max_features="sqrt", random_state=random)
         for seed, counts in self._bootstraps:
             random.seed(seed)
-            tree = Tree(rows.shape[1], classes, 1)
-            builder.build(tree, rows, labels, counts)
-            votes += tree.predict(unseen)[:, 1]
+            tree.fit(rows, self.tumour, sample_weight=counts, check_input=False)
+            votes += tree.predict_proba(unseen, check_input=False)[:, 1]
         return votes / TREES
 
     def tuned_svm(self, train: Values) -> SVC:
