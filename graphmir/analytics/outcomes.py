@@ -47,7 +47,7 @@ def column_outcome(tumours: pd.DataFrame, column: str) -> Outcome:
     if values.dtype.kind == "f":
         if values.nunique() > _MOST_LEVELS:
             return Outcome("trend", patients, notes)
-        values = values.map("{:g}".format)
+        values = values.map("{:.15g}".format)
     sizes = values.value_counts()
     small = sizes[sizes < _FEWEST_IN_A_GROUP]
     if len(sizes) - len(small) < 2:

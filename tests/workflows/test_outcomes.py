@@ -95,6 +95,11 @@ def test_patients_count_once_and_those_left_out_are_counted():
     ]
 
 
+def test_long_numbers_name_different_groups():
+    tumours = pd.DataFrame({"patient": range(12), "run": [20240101.0, 20240102.0] * 6})
+    assert set(column_outcome(tumours, "run").patients["value"]) == {"20240101", "20240102"}
+
+
 def test_events_coded_one_and_two_are_not_guessed():
     tumours = pd.DataFrame(
         {"sample": list("abcdefghijkl"), "patient": range(12), "days": 5.0, "status": [1.0, 2] * 6}
