@@ -7,8 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Patch
 
+from graphmir.model.cohort import ASSAY_NAMES, GENE_ASSAYS
 from graphmir.model.results import Picture
-from graphmir.report.basic_network import GENE_KINDS, label_points, short_name
+from graphmir.report.basic_network import label_points, short_name
 from graphmir.report.style import GREY, PALETTE, picture
 
 _BARS = 20
@@ -72,7 +73,7 @@ def activity_bars(top: pd.DataFrame, clusters: pd.DataFrame, cohort: str) -> tup
     axes.bar_label(bars, np.where(top["activity_fdr"] < 0.05, "*", "").tolist(), padding=2)
     axes.set_yticks(range(len(top)), top["mirna"].map(short_name))
     axes.set(xlabel="Activity", ylim=(len(top) - 0.4, -0.6))
-    axes.set_title(f"The most active miRNAs in the miRNA-{GENE_KINDS[network]} network of {cohort}")
+    axes.set_title(f"The most active miRNAs in the miRNA-{ASSAY_NAMES[network]} network of {cohort}")
     keys = [Patch(color=colour, label=group) for group, colour in colours.items()]
     keys.append(Patch(color=_ALONE, label="no relative shown"))
     if top["dark"].notna().any():
@@ -82,7 +83,7 @@ def activity_bars(top: pd.DataFrame, clusters: pd.DataFrame, cohort: str) -> tup
         keys.append(Patch(facecolor="white", edgecolor="#33373D", label="dark matter"))
     figure.legend(handles=keys, loc="outside lower center", ncols=3, fontsize=8)
     caption = (
-        f"The {len(top)} most active miRNAs in the miRNA-{GENE_KINDS[network]} network of {cohort}. Those "
+        f"The {len(top)} most active miRNAs in the miRNA-{ASSAY_NAMES[network]} network of {cohort}. Those "
         "of one family or genomic cluster share a colour, and hatched ones are differentially expressed. A "
         "star marks more activity than with random targets (FDR < 0.05)."
     )
@@ -114,7 +115,7 @@ def activity_and_fold_change(active: pd.DataFrame, cohort: str) -> tuple[Figure,
         ):
             part = rows[rows["dark"] == is_dark]
             axes.scatter(part["log2fc"], part["activity"], s=12, color=colour, label=f"{label} ({len(part)})")
-        axes.set(xlabel="log2 fold change, tumour over normal", title=f"miRNA-{GENE_KINDS[network]} network")
+        axes.set(xlabel="log2 fold change, tumour over normal", title=f"miRNA-{ASSAY_NAMES[network]} network")
         axes.margins(x=0.12)
         named = pd.concat([rows[rows["dark"]].head(3), rows.head(5)]).drop_duplicates("mirna")
         label_points(
@@ -128,12 +129,12 @@ def activity_and_fold_change(active: pd.DataFrame, cohort: str) -> tuple[Figure,
 @picture
 def overlap(active: pd.DataFrame, cohort: str) -> tuple[Figure, str, str]:
     """The miRNAs that the two basic networks share."""
-    coding, noncoding = (set(active.loc[active["network"] == network, "mirna"]) for network in GENE_KINDS)
+    coding, noncoding = (set(active.loc[active["network"] == network, "mirna"]) for network in GENE_ASSAYS)
     figure = Figure(figsize=(4, 3))
     axes = figure.subplots()
-    for x, kind, colour in zip((-0.55, 0.55), GENE_KINDS.values(), (PALETTE[5], PALETTE[2]), strict=True):
+    for x, network, colour in zip((-0.55, 0.55), GENE_ASSAYS, (PALETTE[5], PALETTE[2]), strict=True):
         axes.add_patch(Circle((x, 0), 1, color=colour, alpha=0.4, linewidth=0))
-        axes.text(1.5 * x, -1.2, f"miRNA-{kind}", ha="center")
+        axes.text(1.5 * x, -1.2, f"miRNA-{ASSAY_NAMES[network]}", ha="center")
     for x, members in ((-1, coding - noncoding), (0, coding & noncoding), (1, noncoding - coding)):
         axes.text(x, 0, str(len(members)), ha="center", va="center", fontsize=13)
     axes.set(
@@ -160,7 +161,7 @@ def confirmation(active: pd.DataFrame, confirmed: pd.DataFrame, disease: str) ->
         axes.set(xlabel="Rank", xlim=(0, len(rows) + 1))
         axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
         axes.set_title(
-            f"miRNA-{GENE_KINDS[network]} network: {count['share']:.0%} of the active, "
+            f"miRNA-{ASSAY_NAMES[network]} network: {count['share']:.0%} of the active, "
             f"and {count['base_rate']:.0%} of all tested"
         )
         keys = [

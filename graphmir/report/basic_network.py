@@ -10,10 +10,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
+from graphmir.model.cohort import ASSAY_NAMES
 from graphmir.report.palette import NODE_COLOURS
 from graphmir.report.style import GREY, picture
 
-GENE_KINDS = {"mrna": "mRNA", "lncrna": "lncRNA"}
 _MOST_EDGES = 300
 _MOST_LABELS = 45
 
@@ -44,7 +44,7 @@ def label_points(axes: Axes, points: NDArray[np.float64], names: list[str], most
 def basic_network(edges: pd.DataFrame, cohort: str) -> tuple[Figure, str, str]:
     """One network's `edges`, best first: node size by degree, and line width by cancer score."""
     network, shown = edges["network"].iloc[0], edges.head(_MOST_EDGES)
-    kind = GENE_KINDS[network]
+    kind = ASSAY_NAMES[network]
     graph = nx.from_pandas_edgelist(shown, "mirna", "gene")
     places = nx.forceatlas2_layout(graph, seed=0, max_iter=150, strong_gravity=True, gravity=0.1)
     degrees = pd.concat([shown["mirna"], shown["gene"]]).value_counts()
