@@ -57,8 +57,11 @@ def differential_expression(values: NDArray[np.float32], samples: pd.DataFrame) 
 
 
 def is_differential(log2fc: ArrayLike, fdr: ArrayLike) -> NDArray[np.bool_]:
-    """The usual screen: at least twofold, at an FDR under 0.05."""
-    return (np.abs(np.asarray(log2fc, float)) >= LEAST_LOG2FC) & (np.asarray(fdr, float) < FDR)
+    """The usual screen: at least twofold, at an FDR under 0.05.
+
+    Where there is no test, as with one tumour, the fold change alone decides.
+    """
+    return (np.abs(np.asarray(log2fc, float)) >= LEAST_LOG2FC) & ~(np.asarray(fdr, float) >= FDR)
 
 
 def false_discovery_rates(p: ArrayLike) -> NDArray[np.float64]:

@@ -46,6 +46,12 @@ class LoadedNetworks(Networks):
                 )
         else:
             require_normals(normals, f"The reference behind cohort {cohort.name}")
+            if (np.isnan(self._z) & (self._p > 0.5)).any():
+                raise AnalysisError(
+                    f"Cohort {cohort.name} has p-values above 0.5, so they are not the one-tailed ones of "
+                    "Liu et al.'s script, and Z cannot be recovered from them. Give the files a column `z`, "
+                    "or load them without `--normals` to use their p-values as given."
+                )
             self.notes.append(f"The {test.name} test was applied to Z, for a reference of {normals} normals.")
             self._z = np.where(np.isnan(self._z), recover_z(self._p, self._delta), self._z)
             self._p = test.p(self._z, normals)
@@ -86,7 +92,8 @@ class LoadedNetworks(Networks):
         if only_targets and known.empty:
             raise AnalysisError(f"No pair of cohort {self.name} is among the chosen targets.")
         pairs = listed.merge(known[["mirna", "gene", "evidence"]], how="inner" if only_targets else "left")
-        if not (edges["p"] > _LOOSEST_ALPHA).any():
+        self.only_significant = not (edges["p"] > _LOOSEST_ALPHA).any()
+        if self.only_significant:
             pairs = pd.concat([pairs, known]).drop_duplicates(["mirna", "gene"])
             self.notes.append(
                 "The files hold only significant pairs, so a miRNA's tested pairs are taken to be its loaded "

@@ -15,7 +15,8 @@ from graphmir.model.progress import progress
 
 class Networks(ABC):
     """`pairs` has a row for each tested pair (`mirna gene network node mature evidence`), and `tumours`
-    holds the tumours' row numbers in `samples`. `notes` tell how the input was read."""
+    holds the tumours' row numbers in `samples`. `notes` tell how the input was read. When the input had
+    `only_significant` pairs, `pairs` also holds targets that may never have been measured."""
 
     name: str
     samples: pd.DataFrame
@@ -23,6 +24,7 @@ class Networks(ABC):
     pairs: pd.DataFrame
     test: EdgeTest
     notes: list[str]
+    only_significant = False
 
     @abstractmethod
     def significant(self, sample: int) -> tuple[Rows, Floats, Floats]:

@@ -24,7 +24,9 @@ def checked_threshold(networks: ComputedNetworks, counts: Rows) -> float:
     `counts` are the tumours in which each pair is significant.
     """
     tumours = len(networks.tumours)
-    labels = list(shuffled_normals(networks.samples, SHUFFLES))
+    # With one or two tumours a shuffle often gives the true labels back, and would veto any real network.
+    shuffles = shuffled_normals(networks.samples, SHUFFLES)
+    labels = list(shuffles[(shuffles != networks.cohort.is_normal).any(axis=1)])
     work = partial(_shuffled_reach, networks.reference, networks.cutoff)
     return lowest_clear_score(
         _reach(counts, tumours), np.array(parallel_map(work, labels, "Shuffling labels"))

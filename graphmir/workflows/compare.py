@@ -7,6 +7,7 @@ from graphmir.model.cohort import ASSAY_NAMES
 from graphmir.model.errors import AnalysisError, InputError
 from graphmir.model.progress import log
 from graphmir.model.results import Run
+from graphmir.workflows.network_run import measured_pairs
 from graphmir.workflows.networks import store_missing_networks, stored_networks
 from graphmir.workflows.options import command_line, whole_number
 from graphmir.workflows.paired import Settings
@@ -58,7 +59,7 @@ def compare(session: Session, *cohorts: str, top: int = 200) -> pd.DataFrame:
 
 
 def _scored_pairs(networks: Run) -> pd.DataFrame:
-    pairs = networks.tables["pairs"][[*PAIR, "node", "mature", "score"]]
+    pairs = measured_pairs(networks)[[*PAIR, "node", "mature", "score"]]
     # A basic network is every pair from some score upwards.
     return pairs.assign(basic=pairs["score"] >= networks.tables["edges"]["score"].min())
 

@@ -9,6 +9,7 @@ from graphmir.model.progress import log
 from graphmir.model.results import Run
 from graphmir.workflows.inputs import Inputs
 from graphmir.workflows.names import find_mirna
+from graphmir.workflows.network_run import measured_pairs
 from graphmir.workflows.networks import stored_networks
 from graphmir.workflows.options import command_line, whole_number
 from graphmir.workflows.session import Session
@@ -34,7 +35,9 @@ def enrich(
     name = inputs.cohort_name(cohort)
     memberships = _memberships(inputs, source)
     networks = stored_networks(session, inputs, name)
-    edges, pairs = (networks.tables[table].query("network == 'mrna'") for table in ("edges", "pairs"))
+    edges, pairs = (
+        table.query("network == 'mrna'") for table in (networks.tables["edges"], measured_pairs(networks))
+    )
     subject = f"the rewired targets in {name}"
     if mirna is not None:
         node, mature = find_mirna(inputs, mirna)

@@ -6,11 +6,10 @@ import pandas as pd
 
 from graphmir.analytics.batches import batch_codes
 from graphmir.analytics.dark_matter import FEWEST_TUMOURS, DarkMatter
-from graphmir.analytics.differential import FDR
+from graphmir.analytics.differential import FDR, LEAST_LOG2FC
 from graphmir.analytics.sample_networks import ComputedNetworks, Networks
 from graphmir.analytics.shuffle_check import PAPER_THRESHOLD
-
-_NETWORKS = {"mrna": "miRNA-mRNA", "lncrna": "miRNA-lncRNA"}
+from graphmir.model.cohort import ASSAY_NAMES, GENE_ASSAYS
 
 
 def network_findings(
@@ -18,6 +17,11 @@ def network_findings(
 ) -> list[str]:
     """The basic networks, the dark-matter miRNAs, and what the controls make of them."""
     findings = [_basic_networks(networks, found)]
+    if len(networks.tumours) == 1:
+        findings.append(
+            "With one tumour, a cancer score is 0 or 1. `graphmir sample` gives that tumour's own network "
+            "and its most perturbed miRNAs."
+        )
     if not isinstance(networks, ComputedNetworks):
         if len(found.active):
             findings.append(f"The most active miRNAs are {_names(found.active, 'activity')}.")
@@ -33,6 +37,11 @@ def network_findings(
             "matter, which a screen for twofold changes would pass over"
             + (f"; the most active of them: {_names(dark, 'activity')}." if len(dark) else ".")
         )
+        if len(unsure := dark[dark["log2fc"].abs() >= LEAST_LOG2FC]):
+            findings.append(
+                "Dark only for want of significance, since their level does differ at least twofold: "
+                f"{_names(unsure, 'activity')}."
+            )
     if len(found.edges):
         findings.append(_activity_control(found.mirnas))
     findings.append(_decoupling(found.mirnas))
@@ -51,7 +60,7 @@ def network_findings(
 def confirmation_findings(confirmed: pd.DataFrame, disease: str) -> list[str]:
     """One sentence a network, from the table of `analytics.confirmation`."""
     return [
-        f"{row.known} of the {row.mirnas} active miRNAs of the {_NETWORKS[row.network]} network "
+        f"{row.known} of the {row.mirnas} active miRNAs of the miRNA-{ASSAY_NAMES[row.network]} network "
         f"({row.share:.0%}, a miRNA's arms counted once) are already linked to {disease} or a disease "
         f"below it, against {row.base_rate:.0%} of all that were tested (p = {row.p:.2g})."
         for row in confirmed[confirmed["group"] == "active"].itertuples()
@@ -74,8 +83,8 @@ def _basic_networks(networks: Networks, found: DarkMatter) -> str:
         return f"{opening} there is no basic network: {reason}."
     tested, kept = found.pairs["network"].value_counts(), found.edges["network"].value_counts()
     counts = [
-        f"{kept.get(key, 0):,} of {tested[key]:,} {title}"
-        for key, title in _NETWORKS.items()
+        f"{kept.get(key, 0):,} of {tested[key]:,} miRNA-{ASSAY_NAMES[key]}"
+        for key in GENE_ASSAYS
         if key in tested
     ]
     raised = (

@@ -41,15 +41,27 @@ def network_run(
     active = mirnas[is_active(mirnas)].reset_index(drop=True)
     tables = {"activity": active, "edges": found.edges, **extra, "mirnas": mirnas, "pairs": found.pairs}
     edges = {"rewired": found.edges, "active": active, **_strongest(tumours, found, parameters["keep"])}
+    derived = {"threshold": found.threshold if np.isfinite(found.threshold) else None}
     return Run(
         f"networks:{name}",
         _command(name, parameters),
-        parameters | {"threshold": found.threshold if np.isfinite(found.threshold) else None},
+        parameters | derived | ({"only_significant": True} if tumours.only_significant else {}),
         findings,
         tables,
         _pictures(inputs, name, tables, disease) if session.figures else [],
         {kind: _by_node(rows).assign(cohort=name) for kind, rows in edges.items()},
     )
+
+
+def measured_pairs(run: Run) -> pd.DataFrame:
+    """The `pairs` of a `networks` run, less those of genes that may not have been measured.
+
+    Files of significant pairs vouch only for the genes that they name. The rest would pass for unperturbed.
+    """
+    pairs = run.tables["pairs"]
+    if not run.parameters.get("only_significant"):
+        return pairs
+    return pairs[pairs["gene"].isin(pairs.loc[pairs["score"] > 0, "gene"])]
 
 
 def _strongest(tumours: Networks, found: DarkMatter, keep: int | str) -> dict[str, pd.DataFrame]:

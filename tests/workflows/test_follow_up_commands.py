@@ -10,6 +10,7 @@ import pytest
 from graphmir.model.errors import AnalysisError
 from graphmir.workflows.biomarkers import biomarkers
 from graphmir.workflows.compare import compare
+from graphmir.workflows.enrich import enrich
 from graphmir.workflows.load import load, load_cohort, load_networks
 from graphmir.workflows.networks import networks
 from graphmir.workflows.outcomes import outcomes
@@ -35,6 +36,20 @@ def test_loaded_networks_give_the_same_outcomes(tmp_path):
     assert (compare(session, "LAB", "COPY")["margin"].dropna() == 0).all()
     with pytest.raises(AnalysisError, match="needs its expression"):
         biomarkers(session, "COPY")
+
+
+def test_targets_that_loaded_networks_never_name_do_not_pass_for_unperturbed(tmp_path):
+    unmeasured = pd.DataFrame({"mirna": DRIVER, "gene": [f"ABSENT{n}" for n in range(200)], "source": "more"})
+    sets = pd.DataFrame({"pathway": "measured", "gene": planted.GENES["mrna"], "source": "invented"})
+    wider = planted.cohort("WIDER", shifted=[DRIVER, *planted.GENES["mrna"]])
+    wider.assays["mrna"].features["name"] = [*unmeasured["gene"], *planted.GENES["mrna"][200:]]
+    targets = pd.concat([planted.TARGETS, unmeasured])
+    session = planted.session_with(tmp_path, lab(), wider, targets=targets, memberships=sets)
+    networks(session, "LAB", out=tmp_path / "networks.parquet")
+    load_networks(session, "COPY", tmp_path / "networks.parquet")
+    assert enrich(session, "COPY")["p"].tolist() == enrich(session, "LAB")["p"].tolist() == [1]
+    absent = compare(session, "COPY", "WIDER").query("gene.str.startswith('ABSENT')")
+    assert len(absent) and absent["score_COPY"].isna().all() and not absent["specific"].any()
 
 
 def test_each_run_is_repeated_by_its_own_command(graph, cli, tmp_path):

@@ -142,6 +142,33 @@ def test_another_cohorts_normals_give_what_ones_own_would():
         networks(session, "LENDER")
 
 
+def test_one_tumour_can_have_a_network_and_its_large_changes_are_not_dark():
+    cohort, targets = simulate(12, 1, mirnas=40, pairs=4000)
+    cohort.assays["mirna"].values[:20, -1] += 8
+    cohort.assays["mrna"].values[:300, -1] += 8
+    session = session_of(cohort, targets=targets)
+    table = networks(session, "SIM")
+    assert table["dark"].any() and table["fdr"].isna().all()
+    assert table["dark"].tolist() == (table["log2fc"].abs() < 1).tolist()
+    assert "graphmir sample" in session.store.run("networks:SIM").findings[1]
+
+
+def test_a_large_change_that_is_dark_for_want_of_significance_is_named():
+    cohort, targets = study()
+    cohort.assays["mirna"].values[5] = np.r_[np.linspace(7, 9, 20), np.resize([-10, 30], 20)]
+    session = session_of(cohort, targets=targets)
+    networks(session, "SIM")
+    assert any("twofold: hsa-mir-90005" in text for text in session.store.run("networks:SIM").findings)
+
+
+def test_z_is_not_recovered_from_two_tailed_p_values(memory, tmp_path):
+    file = tmp_path / "ssn_T1.txt"
+    file.write_text("Gene1\tGene2\tdeltaPCC\tp-value\nhsa-mir-90001\tA\t0\t1\nhsa-mir-90001\tB\t0.1\t0.2\n")
+    load_networks(memory, "TWO", file, normals=20)
+    with pytest.raises(AnalysisError, match=r"above 0\.5.*without `--normals`"):
+        networks(memory, "TWO")
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
