@@ -26,8 +26,9 @@ def enrich(
 ) -> pd.DataFrame:
     """Test each loaded gene set among the genes of the basic miRNA-mRNA network, against the tested targets.
 
-    Returns `pathway hits size expected fold p fdr genes`, best first. `mirna` keeps to one miRNA's targets
-    and `source` to one file of gene sets. A set is tested if it has `min_size` to `max_size` tested targets.
+    Returns `pathway hits size expected fold p fdr matched_p matched_fdr genes`, best first; the matched test
+    allows for each gene's number of miRNAs. `mirna` keeps to one miRNA's targets and `source` to one file of
+    gene sets. A set is tested if it has `min_size` to `max_size` tested targets.
     """
     whole_number("min-size", min_size, least=1)
     whole_number("max-size", max_size, least=min_size)
@@ -52,7 +53,7 @@ def enrich(
     if pairs.empty:
         raise AnalysisError(f"Cohort {name} has no tested mRNA target{f' of {mirna}' if mirna else ''}.")
     chosen, tested = edges["gene"].unique(), pairs["gene"].unique()
-    table = enriched_sets(chosen, tested, memberships, (min_size, max_size))
+    table = enriched_sets(chosen, pairs["gene"], memberships, (min_size, max_size))
     if table.empty:
         raise AnalysisError(
             f"No gene set has {min_size} to {max_size} of the {len(tested):,} tested targets. Widen "
@@ -88,4 +89,9 @@ def _finding(subject: str, table: pd.DataFrame, chosen: int, tested: int) -> str
     if passed.empty:
         return f"None of {len(table):,} gene sets is {among}."
     verb, leaders = "is" if len(passed) == 1 else "are", "; ".join(passed["pathway"].head(3))
-    return f"Of {len(table):,} gene sets, {len(passed):,} {verb} {among}, led by {leaders}."
+    matched = passed[passed["matched_fdr"] < FDR].sort_values("matched_p", kind="stable")["pathway"]
+    remain = f"{len(matched):,}, led by {'; '.join(matched.head(3))}" if len(matched) else "none"
+    return (
+        f"Of {len(table):,} gene sets, {len(passed):,} {verb} {among}, led by {leaders}. A gene with many "
+        f"miRNAs has more chances to be rewired; allowing for that leaves {remain}."
+    )

@@ -125,6 +125,7 @@ COLUMNS = {
     "edges.score": "The share of tumours in which the pair is perturbed.",
     "fdr": "False discovery rate: p, corrected for the number of tests.",
     "gene_sets.fold": "The hits, divided by the number expected.",
+    "gene_sets.matched_fdr": "Under 0.05, the enrichment is not just that its genes have many known miRNAs.",
     "confirmation.known": "How many of them the loaded databases already link to the disease.",
     "known": "The loaded databases already link it to the disease, or to a kind of it.",
     "log2fc": "log2 of the change from normal to tumour: 1 is twice as much, and -1 half.",
