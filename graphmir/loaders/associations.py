@@ -84,12 +84,13 @@ def _unabbreviated(diseases: pd.Series) -> pd.Series:
 
 
 def _guess(head: list[list[str]]) -> dict[str, int]:
-    """HMDD v2.0 and miR2Disease have no header."""
+    """HMDD v2.0, miR2Disease and many lists of labelled pairs have no header."""
     positions = links.mirna_and_partner(
         head, "disease", re.compile(r"[a-z]{4}|[A-Za-z]{3} [A-Za-z]|^D\d{6}").search
     )
     is_direction = re.compile(r"(up|down)(-regulated)?", re.IGNORECASE).fullmatch
-    for role, test in (("pmids", links.is_pubmed_id), ("evidence", is_direction)):
+    is_flag = re.compile(r"(0|-?1)(\.0)?").fullmatch
+    for role, test in (("pmids", links.is_pubmed_id), ("evidence", is_direction), ("label", is_flag)):
         found = links.columns_where(head, test)
         if free := [at for at in found if at not in positions.values()]:
             positions[role] = free[0]

@@ -34,7 +34,7 @@ GENE_COLUMNS = (
     "lncRNA",
 )
 PMID_COLUMNS = ("pmid", "PubMed ID", "PubMed IDs", "PubMed", "References (PMID)", "reference", "references")
-LABEL_COLUMNS = ("associated", "association", "known")
+LABEL_COLUMNS = ("associated", "association", "known", "positive negative")
 
 # A spreadsheet may group an id's digits, or write it with a point or an exponent.
 _ONE_PMID = re.compile(r"(\d{1,2}([,. ]\d{3}){2})|\d{1,9}\.0|\d\.\d{6,8}[eE]\+?0?[67]", re.ASCII)
@@ -85,7 +85,9 @@ def check_pairs(rows: Rows, is_mirna: NameTest, partner: str, expected: str) -> 
     blank = is_missing(rows.kept[partner]) | (rows.kept[partner] == "unknown")
     rows.reject(blank, f"no {partner}", "mirna")
     rows.refuse_if_mostly_rejected(expected)
-    negative = holds(re.compile(r"0(\.0)?|no|false", re.IGNORECASE).fullmatch, rows.kept["label"])
+    negative = holds(
+        re.compile(r"(0|-1)(\.0)?|no|false|negative", re.IGNORECASE).fullmatch, rows.kept["label"]
+    )
     rows.skip(negative, "labelled as not a pair", "label")
     cited = rows.kept[["file", "line", "pmids"]].dropna()
     unread = cited[~holds(pubmed_ids, cited["pmids"]) & ~is_missing(cited["pmids"]) & (cited["pmids"] != "0")]

@@ -18,8 +18,11 @@ LINKS = ("mirna_sample", "mrna_sample", "lncrna_sample")
 COLUMNS = {
     "sample": ("sample", "sample id", "sample name", "sample barcode", "barcode", "geo accession", "id"),
     "tissue": ("tissue", "tissue type", "sample type", "condition", "group", "type"),
-    "patient": ("patient", "patient id", "case id", "bcr patient barcode", "subject", "subject id", "donor"),
-    "batch": (),
+    "patient": (
+        *("patient", "patient id", "case id", "bcr patient barcode", "subject", "subject id"),
+        *("donor", "donor id", "individual", "individual id", "participant", "participant id"),
+    ),
+    "batch": ("batch", "batch id", "batch number", "batch no", "sequencing batch"),
     "file_name": (),
 } | dict.fromkeys(LINKS, ())
 

@@ -12,7 +12,7 @@ from graphmir.model.schema import TEXT
 GRADES = ("strong", "weak", "predicted")
 
 _WORDS = (
-    ("weak", r"weak"),
+    ("weak", r"weak|less strong"),
     ("strong", r"strong|^functional mti|reporter|luciferase|western|q(rt)?-?pcr"),
     ("weak", r"clip|clash|-seq|sequencing|array|silac|proteomic|high.throughput|literature|starbase|encori"),
     ("predicted", r"predict|mircode|spongescan|targetscan|mirdb|miranda|pictar"),

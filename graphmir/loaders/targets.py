@@ -19,7 +19,10 @@ from graphmir.model.schema import INTEGERS, TEXT, TEXTS
 from graphmir.model.source import Request, Resolved, Source
 
 _COLUMNS = {
-    "mirna": ("Representative miRNA", *links.MIRNA_COLUMNS, "miR Family", "ncName", "name"),
+    "mirna": (
+        "Representative miRNA", "mature miRNA", "mature miRNA ID", *links.MIRNA_COLUMNS, "miR Family",
+        "ncName", "name",
+    ),
     "gene": (*links.GENE_COLUMNS, "tarName", "targets", "genes"),
     "id": (
         "Ensembl ID", "Ensembl gene ID", "gene ID", "target Ensembl", "Target Gene (Entrez ID)",

@@ -170,3 +170,10 @@ def test_a_list_with_many_flags_is_no_matrix(tmp_path):
     text = 'miRNA,disease,blood,tissue,urine\nmir-901,Blue Fever,1,0,1\nmir-902,"Cough, Green",0,1,0\n'
     resolved = loaded("associations", write(tmp_path, "pairs.csv", text))
     assert records(resolved.dataset.associations, "mirna", "disease") == PAIRS
+
+
+@pytest.mark.parametrize(("header", "negative"), [("", 0), ("mirna,disease,label\n", -1)])
+def test_a_labelled_non_pair_is_no_association(tmp_path, header, negative):
+    text = f"{header}mir-901,Blue Fever,1\nmir-902,Blue Fever,{negative}\nmir-903,Blue Fever,1\n"
+    resolved = loaded("associations", write(tmp_path, "pairs.csv", text))
+    assert resolved.dataset.associations["mirna"].tolist() == ["hsa-mir-901", "hsa-mir-903"]

@@ -140,6 +140,13 @@ def test_repeated_genes_and_aliquots_follow_one_rule_in_any_order(
     assert labels[1] in loaded.notes
 
 
+def test_samples_may_be_numbers(tmp_path):
+    mirna, mrna = (table.set_axis([101, 102, 103], axis=1) for table in (MIRNAS, MRNAS))
+    sheet = "sample,tissue\n101,T\n102,N\n103,T\n"
+    loaded = Loaded(tmp_path, mirna=mirna.to_csv(index_label="microRNA"), mrna=mrna, samples=sheet)
+    assert_close(loaded["mirna"], log2_per_million(mirna).rename(columns=str))
+
+
 def test_samples_that_a_file_lacks_are_named(tmp_path):
     loaded = Loaded(tmp_path, mrna=MRNAS[SAMPLES[:1]])
     assert loaded.samples.index.tolist() == SAMPLES[:1]

@@ -85,6 +85,11 @@ def test_a_sheet_gives_tissue_patient_batch_and_facts(tmp_path):
     assert "neither normal nor tumour: c" in notes
 
 
+def test_batch_and_patient_under_other_headings(tmp_path):
+    samples, _ = described(tmp_path, ["a"], "sample,tissue,Individual,Batch ID\na,T,7,2\n")
+    assert samples.loc["a"].to_dict() == {"patient": "7", "tissue": "tumour", "batch": "2"}
+
+
 def test_a_sheet_of_patients_describes_their_samples_and_leaves_the_normals_normal(tmp_path):
     text = "bcr_patient_barcode,type,days\nTCGA-ZZ-0001,carcinoma,30\n"
     samples, _ = described(tmp_path, ["TCGA-ZZ-0001-01", "TCGA-ZZ-0001-11"], text)

@@ -14,6 +14,19 @@ LAYOUTS = {
         ["starBase"],
         None,
     ),
+    "a mature name beside its precursor": (
+        "miRNA,mature miRNA,gene,evidence\nhsa-mir-916,hsa-miR-916-5p,ALPHA,Less strong\n",
+        "weak",
+        [],
+        None,
+    ),
+    "TarBase, with a refuted pair": (
+        "geneName\tmirna\tmethod\tpositive_negative\n"
+        "ALPHA\thsa-miR-916-5p\tWestern Blot\tPOSITIVE\nLONG1\thsa-miR-916-5p\tWestern Blot\tNEGATIVE\n",
+        "strong",
+        ["Western Blot"],
+        None,
+    ),
     "ENCORI": (
         " #please cite:\nmiRNAid\tmiRNAname\tgeneID\tgeneName\tclipExpNum\tTargetScan\n"
         "MIMAT9000002\thsa-miR-916-5p\tENSG90000000001\tALPHA\t4\t1\n"

@@ -16,7 +16,7 @@ _ANNOTATION = re.compile(
     r"|chr|chrom|chromosome|start|end|strand|(gene|effective)?length|width|remarks|notes?|comments?"
 )
 _CORNER = re.compile(
-    r"|.*(id|entrez|ref|name|symbol|gene|mirna|sample|probe|feature|disease|index)s?|x|v1|unnamed0|0"
+    r"|.*(id|entrez|ref|name|symbol|gene|mi(cro)?rna|sample|probe|feature|disease|index)s?|x|v1|unnamed0|0"
 )
 _GROUPED = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
 

@@ -22,7 +22,14 @@ from graphmir.model.errors import InputError
 ZIP = b"PK\x03\x04"
 _ENDINGS = re.compile(r"(\.(gz|bz2|xz|zst|zip|tsv|csv|txt|xlsx?|parquet|gmt|gtf|probemap))+$", re.IGNORECASE)
 _CHUNK = 1 << 20
-_DAMAGE = (OSError, EOFError, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_DAMAGE: tuple[Any, ...] = (
+    OSError,
+    EOFError,
+    zlib.error,
+    isal_zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
 
 
 def bare_name(path: Path) -> str:
