@@ -154,9 +154,10 @@ def _findings(posed: Posed, table: pd.DataFrame, method: Method) -> list[str]:
 
 def _similarity_findings(problem: Problem) -> list[str]:
     loaded = {"miRNAs": problem.given_mirna_similarity, "diseases": problem.given_disease_similarity}
+    # The published matrices mark every node as similar to itself, which covers nothing.
     findings = [
         f"The loaded similarity of {nodes} is used in place of the computed one. It covers "
-        f"{given.mask.trace():,} of the {len(given.mask):,}."
+        f"{(given.mask.sum(axis=1) > 1).sum():,} of the {len(given.mask):,}."
         for nodes, given in loaded.items()
         if given
     ]

@@ -42,7 +42,8 @@ def as_the_authors_rank(scores, split):
 
 def test_the_published_scores_and_tables(run, data):
     published = pd.read_csv(data / "expected/wbnpmd_published_scores.tsv", sep="\t", index_col=0)
-    ours, _ = run("predict", "--top", 0, *(word for name in published for word in ("--disease", name)))
+    ours, notes = run("predict", "--top", 0, *(word for name in published for word in ("--disease", name)))
+    assert "covers 255 of the 495" in notes
     scores = ours.pivot(index="mirna", columns="disease", values="score").reindex_like(published).fillna(0)
     np.testing.assert_allclose(scores, published, rtol=0, atol=1e-9)
     tables = pd.read_csv(data / "expected/wbnpmd_published_top50.tsv", sep="\t")
