@@ -46,7 +46,7 @@ TOPICS = {
         "Pathways",
         "Do the rewired targets gather in particular pathways?",
         "Pathway enrichment was tested with the hypergeometric test against the targets that were tested, "
-        "with Benjamini-Hochberg correction",
+        "and again among genes with about as many tested miRNAs, each with Benjamini-Hochberg correction",
     ),
     "outcomes": Topic(
         "Patient outcomes",
