@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from graphmir.graph import layout
 from graphmir.graph.blobs import drop_tables, get_tables, put_tables
@@ -57,7 +59,7 @@ def write_parts(writer: Writer, change: Change, before: Digests) -> None:
     for name, part in parts.items():
         _replace_part(writer, name, part, COHORT in changed[name])
     for one in edges:
-        writer.create_edges(one.link, _with_bytes(one.rows), source=one.source)
+        writer.create_edges(one.link, one.rows, source=one.source)
 
 
 def _cohorts(parts: dict[str, Dataset]) -> list[Cohort]:
@@ -84,7 +86,7 @@ def _cohort_edges(name: str, cohort: Cohort | None, statistics: pd.DataFrame | N
         samples = cohort.samples[["sample"]].assign(cohort=name)
     if cohort and statistics is not None:
         rows = pd.concat(
-            statistics[statistics["assay"] == kind].assign(cohort=name, values=list(assay.values))
+            statistics[statistics["assay"] == kind].assign(cohort=name, values=_row_bytes(assay.values))
             for kind, assay in cohort.assays.items()
         )
         mirnas, genes = rows[rows["assay"] == "mirna"], rows[rows["assay"] != "mirna"]
@@ -93,10 +95,9 @@ def _cohort_edges(name: str, cohort: Cohort | None, statistics: pd.DataFrame | N
     yield _Edges(layout.GENE_EXPRESSED, name, genes)
 
 
-def _with_bytes(rows: pd.DataFrame) -> pd.DataFrame:
-    if "values" not in rows:
-        return rows
-    return rows.assign(values=[row.astype("<f4", copy=False).tobytes() for row in rows["values"]])
+def _row_bytes(values: NDArray[np.float32]) -> list[memoryview]:
+    """Views, so that only one statement's rows are ever copied."""
+    return [row.data.cast("B") for row in np.ascontiguousarray(values, "<f4")]
 
 
 def _replace_node_table(writer: Writer, table: str, having: list[str], parts: dict[str, Dataset]) -> None:

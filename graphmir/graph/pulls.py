@@ -34,7 +34,7 @@ def pull_links(read: Read, name: str, columns: Sequence[str], sources: Sequence[
         for column in properties
         if column not in shared
     }
-    grouped = [*(f"r.{column} AS {column}" for column in shared)]
+    grouped = [f"r.{column} AS {column}" for column in shared]
     grouped += [f"collect({value}) AS {column}" for column, value in listed.items()]
     cypher = (
         f"MATCH (a:{link.start.label}) WHERE id(a) % {_READERS} = $share "
@@ -44,7 +44,8 @@ def pull_links(read: Read, name: str, columns: Sequence[str], sources: Sequence[
     with ThreadPoolExecutor(_READERS) as threads:
         shares = threads.map(lambda share: read(cypher, share=share, sources=sources), range(_READERS))
         ids, names = read(
-            f"MATCH (b:{link.end.label}) WHERE b.name IS :: STRING NOT NULL RETURN collect(id(b)), collect(b.name)"
+            f"MATCH (b:{link.end.label}) WHERE b.name IS :: STRING NOT NULL "
+            "RETURN collect(id(b)), collect(b.name)"
         )[0]
         records = list(chain.from_iterable(shares))
     if not records:

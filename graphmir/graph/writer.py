@@ -123,7 +123,7 @@ class Writer:
         """Create one relationship a row, each also with the properties `shared`."""
         if not len(edges):
             return
-        row_size = max(1, int(edges.head(10).memory_usage(deep=True, index=False).sum()) // 10)
+        row_size = max(1, pa.Table.from_pandas(edges.head(1), preserve_index=False).nbytes)
         step = max(1, min(_ROWS_A_STATEMENT, _BYTES_A_STATEMENT // row_size))
         with progress(f"Writing {link.type}", len(edges)) as advance:
             for start in range(0, len(edges), step):

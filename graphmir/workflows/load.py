@@ -18,6 +18,7 @@ from graphmir.model.progress import log, progress
 from graphmir.model.source import NAMING_KINDS, Request, SourceRecord
 from graphmir.model.store import Change
 from graphmir.workflows.changes import commit, is_loaded, plan
+from graphmir.workflows.options import listed
 from graphmir.workflows.output import save_table
 from graphmir.workflows.session import Session, file_stem
 
@@ -84,7 +85,7 @@ def load_cohort(
     `names` is as in `load`. Where the load changed the graph, the table's `attrs["next"]` is the command
     that suits the cohort's normals.
     """
-    if not (_listed(mrna) or _listed(lncrna)):
+    if not (listed(mrna) or listed(lncrna)):
         raise InputError("A cohort needs gene expression beside its miRNAs: give --mrna, --lncrna or both.")
     files = {"mirna": mirna, "mrna": mrna, "lncrna": lncrna, "samples": samples, "probes": probes}
     options = {"scale": scale, "columns": columns, "species": species}
@@ -209,7 +210,7 @@ def _requests(
                 raise InputError("A source needs a name that is not empty.")
             files = {}
             for role, given in roles.items():
-                tables = _listed(given)
+                tables = listed(given)
                 if tables:
                     files[role] = tuple(path(table, role, at) for at, table in enumerate(tables, 1))
             if not files.keys() & {"data", "mirna"}:
@@ -249,7 +250,3 @@ def _save_skipped(file: Path, skipped: pd.DataFrame) -> None:
     if len(skipped):
         save_table(skipped, file)
         log.info("  Every skipped row is in %s", file)
-
-
-def _listed(given: Table | Sequence[Table] | None) -> list[Table]:
-    return [given] if isinstance(given, str | Path | pd.DataFrame) else list(given or ())

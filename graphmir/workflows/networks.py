@@ -17,6 +17,7 @@ from graphmir.workflows.inputs import Inputs
 from graphmir.workflows.names import find_disease, find_sample
 from graphmir.workflows.network_file import write_networks
 from graphmir.workflows.network_run import DEFAULTS, KEEP, network_run
+from graphmir.workflows.options import number_to_keep, one_of
 from graphmir.workflows.output import whole_file
 from graphmir.workflows.paired import Settings, cohort_with_reference, sample_networks
 from graphmir.workflows.session import Session
@@ -46,15 +47,14 @@ def networks(
     `evidence` ("strong", "weak" or "predicted") is the least that a target needs, and `source` names the
     loaded targets to use. Without `shuffle`, the paper's threshold of 0.4 stands unchecked.
     """
-    _check_choice("show", show, ("activity", "edges", "mirnas", "pairs"))
-    if keep != "all" and not str(keep).isdecimal():
-        raise InputError(f"keep is {keep!r}. Give a number of pairs for each tumour, or `all`.")
+    one_of("show", show, ("activity", "edges", "mirnas", "pairs"))
+    keep = number_to_keep(keep)
     if out is not None and Path(out).suffix != ".parquet":
         raise InputError(f"The networks are saved as Parquet, so {out} must end in .parquet.")
     inputs = session.inputs()
     settings = Settings(test, alpha, reference and inputs.cohort_name(reference), evidence, source)
     disease = find_disease(inputs, disease) if disease else None
-    parameters = settings.parameters | {"keep": keep if keep == "all" else int(keep), "shuffle": shuffle}
+    parameters = settings.parameters | {"keep": keep, "shuffle": shuffle}
 
     with ExitStack() as stack:
         scratch = stack.enter_context(whole_file(Path(out))) if out else None
@@ -123,7 +123,7 @@ def sample(
     `alpha=1` gives every pair. A normal is scored against the other normals. The other arguments are those
     of `networks`. Nothing is stored.
     """
-    _check_choice("show", show, ("pairs", "mirnas"))
+    one_of("show", show, ("pairs", "mirnas"))
     inputs = session.inputs()
     settings = Settings(test, alpha, reference, evidence, source)
     loaded = cohort_with_reference(inputs, cohort, settings)
@@ -144,11 +144,6 @@ def sample(
     if show == "mirnas":
         return mirnas[["mirna", "network", "activity", "edges", "tested"]]
     return pairs[["mirna", "gene", "delta", "z", "p", "network", "evidence"]]
-
-
-def _check_choice(option: str, given: str, choices: tuple[str, ...]) -> None:
-    if given not in choices:
-        raise InputError(f"{option} is {given!r}. Choose from: {', '.join(choices)}.")
 
 
 def _announced(tumours: Networks) -> Networks:

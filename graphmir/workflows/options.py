@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable
 from numbers import Integral
 from typing import Any
 
+import pandas as pd
+
 from graphmir.model.errors import InputError
 
 
@@ -31,7 +33,8 @@ def listed(given: Any) -> list[Any]:
     """An argument that may be one value, several or none."""
     if given is None:
         return []
-    return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    several = isinstance(given, Iterable) and not isinstance(given, str | pd.DataFrame)
+    return list(given) if several else [given]
 
 
 def command_line(command: str, *arguments: object, **options: object) -> str:

@@ -18,9 +18,8 @@ from graphmir.model.cohort import GENE_ASSAYS
 from graphmir.model.errors import AnalysisError, InputError
 from graphmir.model.progress import log
 from graphmir.model.results import Picture, Run
-from graphmir.model.text_table import write_table
 from graphmir.workflows.options import command_line
-from graphmir.workflows.output import whole_file
+from graphmir.workflows.output import save_table
 from graphmir.workflows.paired import prepared_networks
 from graphmir.workflows.session import Session
 
@@ -55,8 +54,7 @@ def outcomes(
         raise AnalysisError(f"Cohort {networks.name} has no {network} network. Leave out `--network`.")
     matrix = activity.reset_index(allow_duplicates=True)
     if out:
-        with whole_file(Path(out)) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
-            write_table(matrix, stream, "csv" if scratch.suffix.lower() == ".csv" else "tsv")
+        save_table(matrix, Path(out))
         log.info("Saved the activity of %d miRNAs in %d patients to %s", *activity.shape, out)
     if outcome is None:
         return matrix

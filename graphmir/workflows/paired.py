@@ -14,6 +14,7 @@ from graphmir.analytics.significance import EdgeTest
 from graphmir.model.cohort import Cohort
 from graphmir.model.errors import AnalysisError, InputError
 from graphmir.workflows.inputs import Inputs
+from graphmir.workflows.options import listed
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,7 @@ class Settings:
         EdgeTest(self.test, self.alpha)
         if self.evidence not in (None, *EVIDENCE):
             raise InputError(f"No evidence is named {self.evidence!r}. Choose {', '.join(EVIDENCE)}.")
-        names = [self.source] if isinstance(self.source, str) else self.source or ()
-        object.__setattr__(self, "source", sorted(set(names)))
+        object.__setattr__(self, "source", sorted(set(listed(self.source))))
 
     @classmethod
     def of(cls, parameters: dict[str, Any]) -> "Settings":

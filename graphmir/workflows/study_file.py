@@ -12,10 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from graphmir.model.errors import InputError
+from graphmir.workflows.options import listed
 
 # Settings that name input files, which start at the study's root.
-_MANY_FILES = ("files", "mirna", "mrna", "lncrna", "samples", "probes", "names")
-_ONE_FILE = ("check", "against", "benchmark", "scores")
+_LOAD_FILES = ("files", "mirna", "mrna", "lncrna", "samples", "probes", "names")
+_ANALYSIS_FILES = ("check", "against", "scores", "disease_map", "benchmark")
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def _root(file: Path, text: str) -> Path:
 
 def _paths(place: str, root: Path, patterns: Any) -> list[Path]:
     paths = []
-    for pattern in patterns if isinstance(patterns, list) else [patterns]:
+    for pattern in listed(patterns):
         exact = root / Path(str(pattern)).expanduser()
         matches = sorted(glob.glob(str(pattern), root_dir=root))  # noqa: PTH207 - it may be absolute
         if not exact.exists() and not matches:
@@ -74,7 +75,7 @@ def _paths(place: str, root: Path, patterns: Any) -> list[Path]:
 
 
 def _load_step(place: str, entry: dict[str, Any], root: Path) -> Step:
-    entry |= {key: _paths(place, root, entry[key]) for key in _MANY_FILES if key in entry}
+    entry |= {key: _paths(place, root, entry[key]) for key in _LOAD_FILES if key in entry}
     if "kind" not in entry:
         raise InputError(f'{place}: say what to load, as in kind = "targets".')
     kind = entry.pop("kind")
@@ -87,7 +88,11 @@ def _load_step(place: str, entry: dict[str, Any], root: Path) -> Step:
 
 
 def _analysis_step(place: str, entry: dict[str, Any], root: Path) -> Step:
-    entry |= {key: _paths(place, root, entry[key])[0] for key in _ONE_FILE if key in entry}
+    for key in entry.keys() & _ANALYSIS_FILES:
+        paths = _paths(place, root, entry[key])
+        if len(paths) > 1 and key == "benchmark":
+            raise InputError(f"{place}: benchmark names {len(paths)} folders. Name one.")
+        entry[key] = paths if len(paths) > 1 else paths[0]
     return Step(place, str(entry.pop("command", "")), [], entry)
 
 
@@ -99,8 +104,7 @@ def _checked(step: Step, workflows: Mapping[str, Callable[..., Any]]) -> Step:
     arguments, settings = list(step.arguments), {k.replace("-", "_"): v for k, v in step.settings.items()}
     for name, parameter in signature.parameters.items():
         if parameter.kind is parameter.VAR_POSITIONAL and name in settings:
-            listed = settings.pop(name)
-            arguments += listed if isinstance(listed, list) else [listed]
+            arguments += listed(settings.pop(name))
     known = list(signature.parameters)[1:]
     for name in settings.keys() - known:
         close = get_close_matches(name, known) or known

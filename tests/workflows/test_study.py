@@ -41,6 +41,17 @@ def test_the_papers_study_gives_the_same_with_and_without_a_database(
     assert "hsa-miR-21-5p/NFIB" in rewired["pair"].tolist()
 
 
+def test_every_file_of_an_analysis_is_used(memory, tmp_path):
+    known = "".join(f"hsa-mir-900{m}\tD{d}\n" for m in range(6) for d in range(3) if (m + d) % 3)
+    (tmp_path / "pairs.tsv").write_text(known)
+    for m in (0, 3):
+        (tmp_path / f"later{m}.tsv").write_text(f"mirna\tdisease\nhsa-mir-900{m}\tD0\n")
+    analysis = '[[analysis]]\ncommand = "predict"\ndisease = "D0"\ncheck = "later*.tsv"'
+    (tmp_path / "study.toml").write_text(LOAD + analysis)
+    run(memory, tmp_path / "study.toml")
+    assert pd.read_csv(memory.results / "predict.tsv", sep="\t")["confirmed"].tolist() == [True, True]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
