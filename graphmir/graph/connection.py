@@ -4,7 +4,7 @@ import os
 import random
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -68,22 +68,26 @@ def translated_errors() -> Iterator[None]:
         raise DatabaseError(f"Cannot use Neo4j: {error}") from error
 
 
+def _new_driver(address: Address) -> neo4j.Driver:
+    with translated_errors():
+        return neo4j.GraphDatabase.driver(
+            address.uri,
+            auth=(address.username, address.password) if address.password else None,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+            connection_timeout=10,
+            liveness_check_timeout=1,
+            fetch_size=-1,
+        )
+
+
 class Connection:
     """One driver on one database."""
 
     def __init__(self, address: Address) -> None:
         self.address = address
         self.database = address.database
-        with translated_errors():
-            self.driver = neo4j.GraphDatabase.driver(
-                address.uri,
-                auth=(address.username, address.password) if address.password else None,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-                connection_timeout=10,
-                liveness_check_timeout=1,
-                fetch_size=-1,
-            )
+        self.driver = _new_driver(address)
         self._reached = False
 
     def close(self) -> None:
@@ -110,13 +114,29 @@ class Connection:
                 time.sleep(pause * random.uniform(0.8, 1.2))
                 pause *= 2
 
-    def _attempt(self, work: Callable[[neo4j.Transaction], Result], write: bool) -> Result:
-        with self.driver.session(
+    @contextmanager
+    def session(self, *, write: bool) -> Iterator[neo4j.Session]:
+        """One of the driver's sessions. Ctrl-C hangs up, which makes the server roll back."""
+        session = self.driver.session(
             database=self.database,
             default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
             # Shared bookmarks make a cluster's followers show us our own writes.
             bookmark_manager=self.driver.execute_query_bookmark_manager,
-        ) as session:
+        )
+        try:
+            yield session
+        except KeyboardInterrupt:
+            # It may have struck in the middle of a message, so a polite rollback could hang or fail.
+            interrupted, self.driver = self.driver, _new_driver(self.address)
+            with suppress(Exception):
+                interrupted.close()
+            raise
+        finally:
+            with suppress(Exception):
+                session.close()
+
+    def _attempt(self, work: Callable[[neo4j.Transaction], Result], write: bool) -> Result:
+        with self.session(write=write) as session:
             transaction = session.begin_transaction()
             self._reached = True
             result = work(transaction)
@@ -156,12 +176,16 @@ def connect(workspace: Path) -> Connection:
     from graphmir.graph.server import ManagedServer
 
     server = ManagedServer(workspace)
+    address = server.start()
     try:
-        return _checked(server.start())
+        return _checked(address)
+    except DatabaseUnavailableError:
+        # A server that was killed a moment ago still looks alive.
+        time.sleep(1)
     except _PanicError:
         # It can save nothing, so a clean stop would only wait. Recovery at the start restores every commit.
         server.stop(patience=0)
-        return _checked(server.start())
+    return _checked(server.start())
 
 
 def _checked(address: Address) -> Connection:

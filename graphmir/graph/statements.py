@@ -42,11 +42,7 @@ def run_statement(
 
 def _run_alone(connection: Connection, cypher: str, parameters: dict[str, Any]) -> neo4j.EagerResult:
     """Outside an explicit transaction, as `CALL { ... } IN TRANSACTIONS` needs, and never tried twice."""
-    bookmarks = connection.driver.execute_query_bookmark_manager
-    with (
-        translated_errors(),
-        connection.driver.session(database=connection.database, bookmark_manager=bookmarks) as session,
-    ):
+    with translated_errors(), connection.session(write=True) as session:
         return session.run(cypher, parameters).to_eager_result()
 
 

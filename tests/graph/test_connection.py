@@ -69,3 +69,14 @@ def test_a_routed_write_is_retried_when_its_connection_breaks(external):
     with Session() as session:
         session.connection.transact(work, write=True)
         assert (len(attempts), session.connection.read("RETURN COUNT { (:Note) }")[0][0]) == (2, 2)
+
+
+def test_ctrl_c_rolls_back_and_leaves_the_session_usable(graph):
+    def interrupted():
+        graph.store._writer.run("CREATE (:Note)")
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        graph.store.write(interrupted)
+    assert graph.store.write(lambda: "the lock is free") == "the lock is free"
+    assert graph.connection.read("RETURN COUNT { (:Note) }")[0][0] == 0
