@@ -43,7 +43,7 @@ def test_the_papers_study_gives_the_same_with_and_without_a_database(
 
 def test_every_file_of_an_analysis_is_used(memory, tmp_path):
     known = "".join(f"hsa-mir-900{m}\tD{d}\n" for m in range(6) for d in range(3) if (m + d) % 3)
-    (tmp_path / "pairs.tsv").write_text(known)
+    (tmp_path / "pairs.tsv").write_text("mirna\tdisease\n" + known)
     for m in (0, 3):
         (tmp_path / f"later{m}.tsv").write_text(f"mirna\tdisease\nhsa-mir-900{m}\tD0\n")
     analysis = '[[analysis]]\ncommand = "predict"\ndisease = "D0"\ncheck = "later*.tsv"'

@@ -16,6 +16,8 @@ def pages(workspace, empty_graph, tmp_path_factory):
 
 
 def drawn(page, selector):
+    # Cytoscape applies styles when it next draws.
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     return page.evaluate(
         "(selector) => cy.$(selector).filter(':visible').map((one) => one.data('name'))", selector
     )
