@@ -206,8 +206,6 @@ class ManagedServer:
         (self.home / "conf" / "neo4j.conf").write_text(configuration(state, guide_path))
         # A server that has truly run out of memory is in no known state; the next command recovers it.
         memory = [f"-Xmx{heap}m" if heap else "-XX:MaxRAMPercentage=50", "-XX:+ExitOnOutOfMemoryError"]
-        # A load builds one large transaction, which this collector copies about at less cost than G1.
-        memory.append("-XX:+UseParallelGC")
         server = [_ENTRY_POINT, self._home_argument, f"--config-dir={self.home / 'conf'}", "--console-mode"]
         child = self.programs.launch([*memory, *server], self.log_file)
         process = psutil.Process(child.pid)
