@@ -17,7 +17,10 @@ def test_the_tutorial_runs_to_the_candidate_it_promises(graph, cli, tmp_path, mo
             os.chdir(*words)
         else:
             printed[words[0]] = cli(*words).stdout.splitlines()
-    assert "hsa-miR-90012-5p" in printed["candidates"][1]
+    assert [row.split("\t")[0] for row in printed["candidates"][1:3]] == [
+        "hsa-miR-90007-5p",
+        "hsa-miR-90012-5p",
+    ]
     assert len(printed["candidates"]) == 6
     assert len(printed["query"]) > 1
     assert Path("network.html").exists() and Path("report.html").exists()
