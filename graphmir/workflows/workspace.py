@@ -91,10 +91,13 @@ class Workspace(Session):
     def py2neo(self) -> "py2neo.Graph":
         """A `py2neo.Graph` that is signed in to this workspace's database. It needs the `py2neo` extra."""
         try:
-            from py2neo import Graph
+            import py2neo
         except ImportError as error:
             raise InputError(
                 "py2neo is not installed. In graphmir's folder: pip install '.[py2neo]'"
             ) from error
         address = self.connection.address
-        return Graph(address.uri, auth=(address.username, address.password), name=address.database)
+        # py2neo also reads NEO4J_URI for itself, and fails there on the scheme neo4j://.
+        uri = address.uri.replace("neo4j", "bolt", 1) if address.uri.startswith("neo4j") else address.uri
+        py2neo.NEO4J_URI = py2neo.NEO4J_URI and uri
+        return py2neo.Graph(uri, auth=(address.username, address.password), name=address.database)
