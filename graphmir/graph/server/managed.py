@@ -34,6 +34,7 @@ from graphmir.graph.server.settings import (
     State,
     configuration,
     heap_megabytes,
+    java_options,
 )
 from graphmir.graph.waiting import ANSWER_SECONDS, holding, within
 from graphmir.model.errors import DatabaseError
@@ -263,15 +264,13 @@ class ManagedServer:
         state = self._remember(bolt_port=bolt_port, http_port=http_port, running_heap=heap)
         guide_path = self.guide_file.relative_to(self.home / "web").as_posix()
         (self.home / "conf" / "neo4j.conf").write_text(configuration(state, guide_path))
-        # A server that has truly run out of memory is in no known state; the next command recovers it.
-        memory = [f"-Xmx{heap}m", "-XX:+ExitOnOutOfMemoryError"]
         server = [
             ENTRY_POINT,
             f"{HOME_OPTION}{self.home}",
             f"--config-dir={self.home / 'conf'}",
             "--console-mode",
         ]
-        child = self.programs.launch([*memory, *server], self.log_file)
+        child = self.programs.launch([*java_options(heap), *server], self.log_file)
         process = psutil.Process(child.pid)
         # Without a waiting parent, a stopped server would linger as a zombie for as long as we run.
         Thread(target=child.wait, daemon=True).start()

@@ -57,6 +57,22 @@ def heap_megabytes(text: str) -> int:
     return megabytes
 
 
+def java_options(heap: int) -> list[str]:
+    """Java's settings for a server that does bulk work on a few cores, and often lives for minutes."""
+    return [
+        f"-Xmx{heap}m",
+        # A server that has truly run out of memory is in no known state; the next command recovers it.
+        "-XX:+ExitOnOutOfMemoryError",
+        # The default collector takes a fifth of a large write. This one is slow while its heap is growing.
+        "-XX:+UseParallelGC",
+        "-XX:InitialRAMPercentage=25",
+        # Inlining less halves the compiler's work, which otherwise fills a core for the first minute.
+        "-XX:MaxInlineLevel=4",
+        "-XX:FreqInlineSize=100",
+        "-XX:InlineSmallCode=1000",
+    ]
+
+
 def configuration(state: State, guide_path: str) -> str:
     """The text of neo4j.conf. At sign-in, Browser applies our style and opens the guide at `guide_path`."""
     guide = f"http://localhost:{state.http_port}/{guide_path}"

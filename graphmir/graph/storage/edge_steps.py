@@ -1,6 +1,7 @@
 """The statements that create, change and delete edges. Each column travels as one list."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import neo4j
 import numpy as np
@@ -8,7 +9,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from graphmir.graph.storage.format_and_lock import KEYS
-from graphmir.graph.storage.steps import HEAP_AN_EDGE, Step, as_maps, node_pattern, row_costs, values
+from graphmir.graph.storage.steps import (
+    EDGES_A_BATCH,
+    HEAP_AN_EDGE,
+    Step,
+    as_maps,
+    node_pattern,
+    row_costs,
+    values,
+)
 from graphmir.model.edge_types import EdgeType, End
 from graphmir.model.errors import DatabaseError
 
@@ -25,11 +34,34 @@ def sent_columns(rows: pd.DataFrame, properties: list[str]) -> tuple[dict[str, s
     return expressions, parameters
 
 
+@dataclass(frozen=True, eq=False)
+class _Ends:
+    """The nodes at one end of some edges: the `keys` of the distinct ones, and each edge's place in them."""
+
+    keys: list[dict[str, Any]]
+    places: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, edges: pd.DataFrame, end: End) -> Self:
+        keys = edges[list(end.columns)].set_axis(KEYS[end.label], axis="columns")
+        places = keys.groupby(list(keys.columns), sort=False, dropna=False).ngroup()
+        return cls(as_maps(keys[~places.duplicated()]), places.to_numpy())
+
+    def sent(self, side: str, rows: NDArray[np.int64]) -> dict[str, list[Any]]:
+        """The parameters for the edges in these rows."""
+        needed, places = np.unique(self.places[rows], return_inverse=True)
+        return {f"{side}s": [self.keys[at] for at in needed.tolist()], f"{side}_at": places.tolist()}
+
+
 def creating(link: EdgeType, edges: pd.DataFrame, owner: dict[str, str]) -> Step:
     """Create one edge a row, each also with the property `owner`."""
+    starts, ends = _Ends.of(edges, link.start), _Ends.of(edges, link.end)
+    order = _in_tiles(starts, ends)
+    properties = edges.drop(columns=link.columns).take(order)
 
     def write(transaction: neo4j.Transaction, rows: slice) -> None:
-        _create(transaction, link, edges.iloc[rows], owner)
+        nodes = starts.sent("start", order[rows]) | ends.sent("end", order[rows])
+        _create(transaction, link, nodes, properties.iloc[rows], owner)
 
     return Step(f"Writing {link.name}", _costs(edges, link), write, parallel=True)
 
@@ -59,19 +91,32 @@ def _costs(edges: pd.DataFrame, link: EdgeType) -> NDArray[np.int64]:
     return row_costs(properties, HEAP_AN_EDGE + 150 * max(0, properties.shape[1] - 6))
 
 
+def _in_tiles(starts: _Ends, ends: _Ends) -> NDArray[np.int64]:
+    """An order in which each batch is a square tile of the grid of start and end nodes.
+
+    Neo4j pays for every node that a transaction touches, and a square has the fewest for its edges.
+    """
+    batches = len(starts.places) / EDGES_A_BATCH
+    bands = max(1, round(np.sqrt(batches * len(starts.keys) / len(ends.keys))))
+    band = starts.places * bands // len(starts.keys)
+    return np.argsort(band * len(ends.keys) + ends.places, kind="stable")
+
+
 def _create(
-    transaction: neo4j.Transaction, link: EdgeType, edges: pd.DataFrame, owner: dict[str, str]
+    transaction: neo4j.Transaction,
+    link: EdgeType,
+    nodes: dict[str, list[Any]],
+    rows: pd.DataFrame,
+    owner: dict[str, str],
 ) -> None:
     """Look each distinct node up once."""
-    expressions, parameters = sent_columns(edges, list(edges.columns.drop(link.columns)))
+    expressions, columns = sent_columns(rows, list(rows.columns))
     properties = [f"`{name}`: {value}" for name, value in expressions.items() if value != "null"]
     properties += [f"{name}: $owner.{name}" for name in owner]
-    lookups = []
-    for side, end in (("start", link.start), ("end", link.end)):
-        parameters[f"{side}_at"], parameters[f"{side}s"] = _distinct(edges, end)
-        lookups.append(
-            f"COLLECT {{ UNWIND ${side}s AS key MATCH {node_pattern(end.label, 'key')} RETURN n }} AS {side}s"
-        )
+    lookups = [
+        f"COLLECT {{ UNWIND ${side}s AS key MATCH {node_pattern(end.label, 'key')} RETURN n }} AS {side}s"
+        for side, end in (("start", link.start), ("end", link.end))
+    ]
     # A missing node would shorten its list and shift every later row, hence the check of sizes.
     cypher = (
         f"WITH {', '.join(lookups)} WHERE size(starts) = size($starts) AND size(ends) = size($ends) "
@@ -79,17 +124,9 @@ def _create(
         "WITH i, starts[$start_at[i]] AS a, ends[$end_at[i]] AS b "
         f"CREATE (a)-[:{link.name} {{{', '.join(properties)}}}]->(b)"
     )
-    if transaction.run(cypher, parameters, owner=owner).consume().counters.relationships_created != len(
-        edges
-    ):
+    summary = transaction.run(cypher, nodes | columns, owner=owner).consume()
+    if summary.counters.relationships_created != len(rows):
         raise DatabaseError(
             f"A {link.start.label} or {link.end.label} node that graphmir made was deleted or renamed "
             "during the write. Run `graphmir repair`."
         )
-
-
-def _distinct(edges: pd.DataFrame, end: End) -> tuple[list[int], list[dict[str, Any]]]:
-    """Each row's position among the distinct nodes at this end, and those nodes' keys."""
-    keys = edges[list(end.columns)].set_axis(KEYS[end.label], axis="columns")
-    positions = keys.groupby(list(keys.columns), sort=False, dropna=False).ngroup()
-    return positions.tolist(), as_maps(keys[~positions.duplicated()])

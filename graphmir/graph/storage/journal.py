@@ -27,7 +27,7 @@ from graphmir.graph.storage.draft import Draft, Scope
 from graphmir.graph.storage.format_and_lock import FORMAT, LOCK, MARKER, check_marker, read_state
 from graphmir.graph.storage.node_steps import IS_BARE
 from graphmir.graph.storage.plan import Plan
-from graphmir.graph.storage.steps import HEAP_A_STATEMENT, Step, slices
+from graphmir.graph.storage.steps import EDGES_A_BATCH, HEAP_A_STATEMENT, HEAP_AN_EDGE, Step, slices
 from graphmir.graph.storage.whole_reads import read_as_it_is
 from graphmir.graph.waiting import announced
 from graphmir.model.errors import DatabaseError
@@ -140,7 +140,7 @@ class Writer:
             self._batch(lambda work: step.write(work, rows))
             return rows.stop - rows.start
 
-        most = min(HEAP_A_STATEMENT // 2, int(self._heap * _SHARE_FOR_A_BATCH))
+        most = min(EDGES_A_BATCH * HEAP_AN_EDGE, int(self._heap * _SHARE_FOR_A_BATCH))
         threads = ThreadPoolExecutor(len(_LANES) if step.parallel else 1)
         try:
             with progress(step.title, len(step.costs)) as advance:

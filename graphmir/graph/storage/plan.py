@@ -92,12 +92,7 @@ class Plan:
             )
         if missing.any():
             self._note_edges(edges, "missing", missing)
-            new = _taken(rows, missing)
-            # Batches that share few end nodes are faster, and can run at once.
-            by_end = pd.factorize(joined_keys(new, link.end.columns))[0]
-            if (np.diff(by_end) < 0).any():
-                new = new.take(np.argsort(by_end, kind="stable"))
-            self._edges.append(edge_steps.creating(link, new, edges.owner))
+            self._edges.append(edge_steps.creating(link, _taken(rows, missing), edges.owner))
 
     def _plan_deletion(self, edges: EdgeSet, ids: NDArray[np.int64]) -> None:
         kind = edges.link.name

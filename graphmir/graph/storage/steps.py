@@ -21,6 +21,8 @@ HEAP_A_NODE = 4_000
 HEAP_A_BYTE = 5
 
 HEAP_A_STATEMENT = 50_000 * HEAP_AN_EDGE
+# A larger batch outgrows the processor's cache, and each of its edges takes longer.
+EDGES_A_BATCH = 8_000
 
 
 @dataclass(frozen=True, eq=False)
