@@ -66,9 +66,9 @@ def remove_batches(values: Singles, samples: pd.DataFrame, *, in_place: bool = F
     return corrected
 
 
-def shuffled_normals(samples: pd.DataFrame, times: int) -> Mask:
+def shuffled_normals(samples: pd.DataFrame, times: int, seed: int = 0) -> Mask:
     """Shuffles x samples: which are "normal" after the tissue labels are shuffled within each batch."""
-    codes, random = batch_codes(samples), np.random.default_rng(0)
+    codes, random = batch_codes(samples), np.random.default_rng(seed)
     shuffled = np.tile((samples["tissue"] == NORMAL).to_numpy(), (times, 1))
     for batch in np.unique(codes):
         shuffled[:, codes == batch] = random.permuted(shuffled[:, codes == batch], axis=1)

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.cohorts import analyse, couple, simulate, subsample, with_batch
 from benchmarks.studies import network_controls as study
-from graphmir.analytics.networks.controls.decoupling import decoupling
+from graphmir.analytics.networks.controls.decoupling import counted_p, decoupling
 from graphmir.analytics.networks.controls.own_targets import control_table
 from graphmir.analytics.networks.controls.random_targets import TargetSets
 from graphmir.analytics.networks.controls.shuffle_check import lowest_clear_score
@@ -112,7 +112,16 @@ def test_a_pass_that_rests_on_a_few_outlying_normals_is_withdrawn():
     cohort.assays["mrna"].values[:100, :4] -= 5
     networks = ssn.build(cohort, targets, EdgeTest())
     trusting, doubting = (control_table(networks, 0.4, cohort.samples["sample"][:count]) for count in (0, 4))
-    assert trusting["decoupling_p"].iloc[0] < 0.001 < 0.05 < doubting["decoupling_p"].iloc[0]
+    assert trusting["decoupling_p"].iloc[0] < 0.002 < 0.05 < doubting["decoupling_p"].iloc[0]
+
+
+def test_counted_shuffles_agree_with_the_t_where_both_can_tell_and_go_on_for_a_real_loss():
+    cohort, targets = simulate(mrnas=1000, pairs=2000)
+    paired = pair_cohort(cohort, couple(cohort, targets, 0, np.arange(100), -0.7, 0))
+    sets = TargetSets.of(paired)
+    counted, fitted = counted_p(paired, sets, tests=100), decoupling(paired, sets).shuffle_p()
+    assert counted[0] == 1 / 6001
+    assert np.abs(counted - fitted)[1:].mean() < 0.07
 
 
 def test_losses_equal_differences_of_fisher_z():

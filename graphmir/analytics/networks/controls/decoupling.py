@@ -10,6 +10,7 @@ together, which only shuffled tissue labels can show.
 """
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 from scipy.sparse import csc_array
@@ -22,6 +23,10 @@ from graphmir.analytics.networks.controls.random_targets import TargetSets
 from graphmir.analytics.networks.pairs import PairedCohort
 
 SHUFFLES = 60
+_SHUFFLES_A_ROUND = 500
+_ENOUGH_MATCHES = 10
+# The least FDR that counting can show is one over this.
+_SHUFFLES_A_TEST = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +62,25 @@ def decoupling(cohort: PairedCohort, sets: TargetSets, columns: Indices | None =
     measured = np.isfinite(in_tumours).mean(axis=1) >= LEAST_MEASURED
     z = np.where(measured, (excess[0] - excess[1:].mean(axis=0)) / spread, 0)
     return Decoupling(sets, z, targets, panel)
+
+
+def counted_p(cohort: PairedCohort, sets: TargetSets, tests: int) -> Floats:
+    """The share of shuffles with as large an excess, resolved as far as the FDR over so many `tests` needs.
+
+    The shuffles' excess is skewed, so its far tail is heavier than `shuffle_p` takes it to be.
+    """
+    columns = np.arange(len(cohort.samples))
+    matches, shuffles = np.zeros((2, len(sets.mirnas)), np.intp)
+    for seed in count(1):
+        is_open = matches < _ENOUGH_MATCHES
+        unmatched = max(1, np.count_nonzero(matches == 0))
+        if not is_open.any() or shuffles.max() * unmatched >= _SHUFFLES_A_TEST * tests:
+            break
+        labels = np.array([cohort.is_normal, *shuffled_normals(cohort.samples, _SHUFFLES_A_ROUND, seed)])
+        excess = _excess_losses(cohort.values, sets.only(is_open), labels, columns)[0]
+        matches[is_open] += (excess[1:] >= excess[0]).sum(axis=0)
+        shuffles[is_open] += _SHUFFLES_A_ROUND
+    return (matches + 1) / (shuffles + 1)
 
 
 def excess_loss(cohort: PairedCohort, sets: TargetSets) -> Floats:

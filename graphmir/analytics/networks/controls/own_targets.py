@@ -13,7 +13,7 @@ import pandas as pd
 
 from graphmir.analytics.arrays import Floats, Indices
 from graphmir.analytics.multiple_testing import FDR, false_discovery_rates
-from graphmir.analytics.networks.controls.decoupling import decoupling, excess_loss
+from graphmir.analytics.networks.controls.decoupling import counted_p, decoupling, excess_loss
 from graphmir.analytics.networks.controls.random_targets import TargetSets
 from graphmir.analytics.networks.delta_pcc import FEWEST_NORMALS
 from graphmir.analytics.networks.pairs import PairedCohort
@@ -93,6 +93,8 @@ def _decoupling(networks: Networks, threshold: float, trusted: Indices) -> pd.Da
         lambda some: decoupling(cohort, some, trusted).p(tests),
         excess_loss,
     )
+    if (passed := false_discovery_rates(p) < FDR).any():
+        p[passed] = np.maximum(p[passed], counted_p(cohort, sets.only(passed), tests))
     return pd.DataFrame(
         {"decoupling": found.z, "decoupling_p": p}, cohort.molecules["label"].array[sets.mirnas]
     )
