@@ -1,7 +1,6 @@
 """The workspace's own Neo4j Community: started on demand, on loopback, with a generated password."""
 
 import hashlib
-import os
 import re
 import secrets
 import shlex
@@ -29,12 +28,12 @@ from graphmir.graph.server.processes import (
     server_processes,
 )
 from graphmir.graph.server.settings import (
-    DEFAULT_HEAP_MEGABYTES,
     LOOPBACK,
     State,
     configuration,
     heap_megabytes,
     java_options,
+    usual_heap,
 )
 from graphmir.graph.waiting import ANSWER_SECONDS, holding, within
 from graphmir.model.errors import DatabaseError
@@ -64,6 +63,7 @@ class ManagedServer:
         self.data = DataFolder(self.home)
         self.password_file = self.home / "password"
         self.log_file = self.home / "logs" / "console.log"
+        self.checks_file = self.home / "checks.json"
         self._state_file = self.home / "server.json"
 
     def address(self) -> Address | None:
@@ -89,6 +89,17 @@ class ManagedServer:
             if chosen:
                 self._remember(chosen_heap=chosen)
         return address
+
+    def launch_ahead(self) -> None:
+        """Have the server start while the caller does other work. `start` then waits for it."""
+        from graphmir.graph.server.ports import reserved_ports
+
+        with self.exclusive():
+            self._end_displaced()
+            if not self.process():
+                state = self._remember(pid=None)
+                with reserved_ports(state.bolt_port, state.http_port) as ports:
+                    self._launch(usual_heap(state), *ports)
 
     def stop(self, patience: float = _STOP_SECONDS) -> bool:
         """Stop the server, killing it after `patience` seconds, and say whether it was running."""
@@ -227,11 +238,9 @@ class ManagedServer:
         return state
 
     def _start(self, heap: int | None) -> Address:
-        if not heap and (from_environment := os.environ.get("GRAPHMIR_HEAP")):
-            heap = heap_megabytes(from_environment)
         self._end_displaced()
         state = self._remember(pid=None)
-        heap = heap or state.chosen_heap or DEFAULT_HEAP_MEGABYTES
+        heap = heap or usual_heap(state)
         with progress("Starting Neo4j"):
             process = self._start_on_free_ports(heap, (state.bolt_port, state.http_port))
         address = self._address(self._remember(pid=process.pid))
@@ -261,6 +270,8 @@ class ManagedServer:
 
     def _launch(self, heap: int, bolt_port: int, http_port: int) -> psutil.Process:
         self.install()
+        # The graph's files may have been swapped while no server ran.
+        self.checks_file.unlink(missing_ok=True)
         state = self._remember(bolt_port=bolt_port, http_port=http_port, running_heap=heap)
         guide_path = self.guide_file.relative_to(self.home / "web").as_posix()
         (self.home / "conf" / "neo4j.conf").write_text(configuration(state, guide_path))

@@ -1,6 +1,7 @@
 """What the managed server is set to: its ports, its heap and its configuration file."""
 
 import json
+import os
 import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -57,6 +58,13 @@ def heap_megabytes(text: str) -> int:
     return megabytes
 
 
+def usual_heap(state: State) -> int:
+    """That of `GRAPHMIR_HEAP`, else the one that was last chosen, else the default."""
+    if from_environment := os.environ.get("GRAPHMIR_HEAP"):
+        return heap_megabytes(from_environment)
+    return state.chosen_heap or DEFAULT_HEAP_MEGABYTES
+
+
 def java_options(heap: int) -> list[str]:
     """Java's settings for a server that does bulk work on a few cores, and often lives for minutes."""
     return [
@@ -66,6 +74,11 @@ def java_options(heap: int) -> list[str]:
         # The default collector takes a fifth of a large write. This one is slow while its heap is growing.
         "-XX:+UseParallelGC",
         "-XX:InitialRAMPercentage=25",
+        # Neo4j's classes take 130 MB, and each growth of their space would cost a full collection.
+        "-XX:MetaspaceSize=256m",
+        # What outlives one collection is mostly a transaction's, and would be copied again and again.
+        "-XX:MaxTenuringThreshold=1",
+        "-XX:InitialTenuringThreshold=1",
         # Inlining less halves the compiler's work, which otherwise fills a core for the first minute.
         "-XX:MaxInlineLevel=4",
         "-XX:FreqInlineSize=100",

@@ -32,8 +32,12 @@ class MemoryStore:
     def dataset(self) -> Dataset:
         """Everything that is loaded."""
         if self._merged is None:
-            self._merged = Dataset.merge([*self._given, *(self._parts[name] for name in sorted(self._parts))])
+            self._merged = Dataset.merge(self._every_part)
         return self._merged
+
+    @property
+    def _every_part(self) -> list[Dataset]:
+        return [*self._given, *(self._parts[name] for name in sorted(self._parts))]
 
     def revision(self) -> int:
         return self._revision
@@ -58,10 +62,10 @@ class MemoryStore:
         return self._parts[part].tables[name]
 
     def cohort_names(self) -> list[str]:
-        return list(self.dataset.cohorts)
+        return sorted(name for part in self._every_part for name in part.cohorts)
 
     def cohort(self, name: str) -> Cohort:
-        return self.dataset.cohorts[name]
+        return next(part.cohorts[name] for part in self._every_part if name in part.cohorts)
 
     def samples(self, cohort: str) -> pd.DataFrame:
         return self.cohort(cohort).samples

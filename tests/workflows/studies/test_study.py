@@ -6,9 +6,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from graphmir.model.errors import InputError
+from graphmir.model.errors import DatabaseError, InputError
+from graphmir.workflows.loading.load import load
+from graphmir.workflows.studies.first_loads import loading_together
 from graphmir.workflows.studies.study import run
 from tests.graphs import assert_same_data
+from tests.small_graph import PAIRS, TARGETS, cypher
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 LOAD = '[[load]]\nkind = "associations"\nfiles = "pairs*.tsv"\n'
@@ -102,6 +105,22 @@ def test_only_an_optional_step_may_fail(memory, tmp_path):
     report = run_text(memory, tmp_path, LOAD + networks + "optional = true\n" + PREDICT)
     assert "Skipped networks LAB: No cohort is named" in report.read_text()
     assert files_in(memory.results) == ["predict.tsv", "report.html"]
+
+
+def test_the_loads_before_a_failed_one_reach_an_empty_graph(graph, tmp_path):
+    write_pairs(tmp_path)
+    (tmp_path / "bad.tsv").write_text("no\tcolumns\nof\tuse\n")
+    with pytest.raises(InputError, match=r"load\]\] 2"):
+        run_text(graph, tmp_path, LOAD + LOAD.replace("pairs*", "bad"))
+    assert list(graph.store.sources()) == ["pairs"]
+    assert cypher(graph, "RETURN COUNT { ()-[:ASSOCIATED_WITH]->() }") == [[12]]
+
+
+def test_loads_that_were_gathered_do_not_overwrite_another_commands(graph, tmp_path):
+    with pytest.raises(DatabaseError, match="Another command loaded"), loading_together(graph) as gathering:
+        load(gathering, "associations", PAIRS)
+        load(graph, "targets", TARGETS)
+    assert list(graph.store.sources()) == ["targets"]
 
 
 def test_only_an_earlier_studys_unchanged_files_are_removed(memory, tmp_path):
