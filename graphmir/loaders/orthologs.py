@@ -12,7 +12,6 @@ from graphmir.loaders.mirbase import read_sequences
 from graphmir.loaders.names import Naming, Vocabulary, dataset_of
 from graphmir.loaders.names.counterparts import MOUSE, by_sequence
 from graphmir.loaders.names.excel_dates import symbols_behind
-from graphmir.loaders.names.match import among
 from graphmir.loaders.names.mirna_spelling import HUMAN, spell
 from graphmir.loaders.names.mirnas import NOT_A_MIRNA, OTHER_SPECIES
 from graphmir.loaders.names.naming import counted
@@ -21,7 +20,7 @@ from graphmir.loaders.table.header import match_header
 from graphmir.loaders.table.sheets import file_form
 from graphmir.model.dataset import Dataset
 from graphmir.model.errors import InputError
-from graphmir.model.schema import TEXT
+from graphmir.model.schema import TEXT, among
 from graphmir.model.source import Request, Resolved, Source
 
 # BioMart leaves the species out of the columns of the genome that was asked: "Gene name".

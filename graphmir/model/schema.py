@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 TEXT = pd.StringDtype("pyarrow", na_value=float("nan"))
 INTEGER = pd.Int64Dtype()
@@ -35,6 +36,12 @@ class Schema:
             raise ValueError(f"not columns of this table: {sorted(unknown)}")
         typed = pd.DataFrame({name: _column(frame, name, dtype) for name, dtype in self.columns.items()})
         return typed.sort_values(list(self.key), ignore_index=True)
+
+
+def among(cells: pd.Series, values: pd.Series | pd.Index) -> pd.Series:
+    """`cells.isin(values)` for text, without pandas' loop in Python over `values`."""
+    texts, known = (pa.array(part, pa.large_string(), from_pandas=True) for part in (cells, values))
+    return pd.Series(pc.is_in(texts, known, skip_nulls=True).to_numpy(zero_copy_only=False), cells.index)
 
 
 def _column(frame: pd.DataFrame, name: str, dtype: Any) -> pd.Series:

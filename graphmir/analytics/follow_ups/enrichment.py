@@ -14,6 +14,7 @@ import scipy
 
 from graphmir.analytics.arrays import Floats
 from graphmir.analytics.multiple_testing import false_discovery_rates
+from graphmir.model.schema import among
 
 _BANDS_A_DOUBLING = 4
 
@@ -30,7 +31,7 @@ def enriched_sets(
     pairs = pd.Series(list(tested)).value_counts()
     tested = set(pairs.index)
     chosen = tested.intersection(chosen)
-    members = memberships.loc[memberships["gene"].isin(tested), ["pathway", "gene"]].drop_duplicates()
+    members = memberships.loc[among(memberships["gene"], pairs.index), ["pathway", "gene"]].drop_duplicates()
     members = members.assign(hit=members["gene"].isin(chosen)).sort_values("gene")
     table = members.groupby("pathway")["hit"].agg(hits="sum", size="size")
     table = table[table["size"].between(*sizes)]

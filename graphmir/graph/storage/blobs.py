@@ -39,6 +39,10 @@ class Shelf:
         self._set_aside = set_aside
         self._remembered: dict[str, Tables] = {}
 
+    def has_its_own(self, owner: str) -> bool:
+        """Whether this owner's tables may be other than the stored ones."""
+        return owner in self.held or owner in self._set_aside
+
     def small(self, owner: str, name: str) -> pd.DataFrame:
         """As `get`, for an owner of small tables that are often asked for. They are all read once."""
         if owner not in self.held and owner not in self._remembered:

@@ -23,8 +23,8 @@ from graphmir.model.digest import differing
 from graphmir.model.edge_types import PERTURBS, RESULT_EDGES
 from graphmir.model.node_types import NODE_TABLES
 from graphmir.model.results import Run, RunRecord
-from graphmir.model.schema import TEXT
-from graphmir.model.source import Source
+from graphmir.model.schema import TEXT, among
+from graphmir.model.source import Source, SourceRecord
 from graphmir.model.source_kinds import SOURCE_KINDS
 from graphmir.model.store import VOCABULARY, Change, Digests
 
@@ -105,7 +105,7 @@ class Draft:
             scope.check_nodes = scope.pairs = True
             scope.runs += read_runs(self.shelf)
         for name in records if sources is None else records.keys() & sources:
-            part = VOCABULARY if SOURCE_KINDS[records[name].kind].role == "vocabulary" else name
+            part = part_of(records[name])
             scope.sources.append(name)
             scope.parts[part] = list(self.digests.get(part, {}))
             scope.nodes += NODE_TABLES.keys() & scope.parts[part]
@@ -151,20 +151,36 @@ class Draft:
                 if name in part.cohorts:
                     stored |= cohort_tables(part.cohorts[name], change.statistics.get(name))
                 self.shelf.held[f"part:{name}"] = stored
-                self.scope.parts[name] = sorted(tables)
+                self.scope.parts[name] = sorted({*self.scope.parts.get(name, ()), *tables})
                 self.scope.sources += [name] if name != VOCABULARY else []
                 self.scope.nodes += NODE_TABLES.keys() & {*tables, *part.tables}
-                changed_nodes |= NODE_TABLES.keys() & tables
+                changed_nodes |= {
+                    table
+                    for table in NODE_TABLES.keys() & tables
+                    if name in before or not self._only_repeats_names(table, part.tables[table])
+                }
         if changed_nodes:
             old = self.shelf.tables(NODES)
             new = {table: self._merged(table) for table in sorted(changed_nodes)}
             if not all(table in old and rows.equals(old[table]) for table, rows in new.items()):
                 self.shelf.held[NODES] = {table: rows for table, rows in (old | new).items() if len(rows)}
 
+    def _only_repeats_names(self, table: str, nodes: pd.DataFrame) -> bool:
+        """Whether a new part says nothing new of these nodes, so that they need no merging."""
+        if not nodes.equals(NODE_TABLES[table].cast(nodes[["name"]])):
+            return False
+        merged = self.shelf.get(NODES, table)
+        return len(merged) > 0 and bool(among(nodes["name"], merged["name"]).all())
+
     def _merged(self, table: str) -> pd.DataFrame:
         having = [name for name in sorted(self.digests) if table in self.digests[name]]
         parts = (Dataset((), **{table: self.shelf.table(f"part:{name}", table)}) for name in having)
         return getattr(Dataset.merge(parts), table)
+
+
+def part_of(source: SourceRecord) -> str:
+    """The part that holds what this source puts in the graph."""
+    return VOCABULARY if SOURCE_KINDS[source.kind].role == "vocabulary" else source.name
 
 
 def with_pairs(edges: Tables) -> Tables:

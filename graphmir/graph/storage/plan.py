@@ -19,6 +19,7 @@ from graphmir.graph.storage.steps import HEAP_A_BYTE, HEAP_AN_EDGE, Step
 from graphmir.graph.storage.wanted import EdgeSet, NodeSet, Wanted
 from graphmir.model.digest import row_hashes
 from graphmir.model.edge_types import End
+from graphmir.model.schema import among
 from graphmir.model.store import Difference
 
 
@@ -57,7 +58,7 @@ class Plan:
     def _plan_nodes(self, nodes: NodeSet) -> None:
         label, before, after = nodes.label, nodes.before, nodes.after
         old_keys, keys = joined_keys(before, KEYS[label]), joined_keys(after, KEYS[label])
-        gone = self._ids.of(label, old_keys[~old_keys.isin(keys)])
+        gone = self._ids.of(label, old_keys[~among(old_keys, keys)])
         self._releases.append(node_steps.releasing(label, gone[gone != ABSENT], list(before.columns)))
         if not len(after):
             return
@@ -120,7 +121,7 @@ class Plan:
         return ids
 
     def _is_coming(self, label: str, keys: pd.Series) -> NDArray[np.bool_]:
-        return keys.isin(pd.concat(self._coming[label]) if label in self._coming else []).to_numpy()
+        return among(keys, pd.concat(self._coming.get(label, [keys.iloc[:0]]))).to_numpy()
 
     def _note_nodes(self, label: str, fault: str, keys: pd.Series) -> None:
         if len(keys):

@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
@@ -15,8 +15,9 @@ from graphmir.graph.connection import Connection, wants_heap
 from graphmir.graph.storage import format_1
 from graphmir.graph.storage.blobs import Shelf
 from graphmir.graph.storage.catalogue import read_runs, read_sources
+from graphmir.graph.storage.checks import Checks, Fact
 from graphmir.graph.storage.cohort_tables import pull_cohort
-from graphmir.graph.storage.draft import NODES, Draft, Scope, read_source
+from graphmir.graph.storage.draft import NODES, Draft, Scope, part_of, read_source
 from graphmir.graph.storage.format_and_lock import CONSTRAINTS, FORMAT, check_marker, read_state
 from graphmir.graph.storage.journal import Rescue, Writer
 from graphmir.graph.storage.plan import Plan
@@ -44,8 +45,8 @@ class GraphStore:
     `rescue` saves the user's properties on edges that must go, before they do.
     """
 
-    def __init__(self, connection: Connection, rescue: Rescue) -> None:
-        self._connection, self._rescue = connection, rescue
+    def __init__(self, connection: Connection, rescue: Rescue, checks: Checks) -> None:
+        self._connection, self._rescue, self._checks = connection, rescue, checks
         self._read_as_it_is = partial(read_as_it_is, connection)
         self._this_thread = threading.local()
         self._has_schema = False
@@ -73,7 +74,7 @@ class GraphStore:
         if name in NODE_TABLES:
             table = schema.cast(self._shelf.get(NODES, name).filter(list(schema.columns)))
             return table[list(columns or table.columns)]
-        digests = self.digests()
+        commit, digests = self._checks.last_commit(), self.digests()
         having = [part for part in sorted(digests) if name in digests[part]]
         stored = [self.part_table(part, name).filter(list(schema.columns)) for part in having]
         table = pd.concat(stored, ignore_index=True) if stored else schema.cast()
@@ -81,9 +82,8 @@ class GraphStore:
         if list(table.columns) != list(schema.columns) or (len(stored) > 1 and schema.key[0] != "source"):
             table = schema.cast(table)
         if having and not self._open_draft:
-            sources = [schema.kind if part == VOCABULARY else part for part in having]
-            is_whole = name not in LOADED_EDGES or graph_has(self._read, name, table, sources)
-            if not (is_whole and self._has_source_nodes(digests)):
+            is_whole = name not in LOADED_EDGES or self._graph_has(name, table, having, commit)
+            if not (is_whole and self._has_source_nodes(digests.keys())):
                 self._refuse_differences({part: [name] for part in having})
         return table[list(columns or table.columns)]
 
@@ -92,7 +92,7 @@ class GraphStore:
 
     def cohort(self, name: str) -> Cohort:
         cohort = pull_cohort(self._read, self._shelf, name)
-        if cohort is None or not self._has_source_nodes(self.digests()):
+        if cohort is None or not self._has_source_nodes(self.digests().keys()):
             self._refuse_differences({name: [COHORT]})
         if cohort is None:
             raise DatabaseError(f"Another command changed {name} while this one read it. Run it again.")
@@ -124,8 +124,18 @@ class GraphStore:
         self._draft.drop_run(name)
 
     def repair(self, sources: Sequence[str] | None = None, dry_run: bool = False) -> list[Difference]:
+        commit = self._checks.last_commit()
+        records = self.sources()
+        parts = {
+            (part_of(records[name]),) for name in records.keys() & (records if sources is None else sources)
+        }
+        if sources is not None and parts <= self._checks.known(commit) and self._has_source_nodes(sources):
+            return []
         plan = self._write(lambda: self._draft.check(sources), dry_run=dry_run)[1]
-        return plan.differences if plan else []
+        if plan and plan.differences:
+            return plan.differences
+        self._checks.note(commit, parts)
+        return []
 
     def properties_at_stake(self, work: Callable[[], object]) -> list[str]:
         plan = self._write(work, dry_run=True)[1]
@@ -141,8 +151,10 @@ class GraphStore:
         def locked(in_batches: bool, transaction: neo4j.Transaction) -> tuple[Result, Plan | None]:
             writer = Writer(self._connection, transaction, heap, self._rescue)
             writer.recover()
-            ((digests,),) = writer.read("OPTIONAL MATCH (marker:Graphmir) RETURN marker.digests")
-            draft = self._this_thread.draft = Draft(writer.read, json.loads(digests or "{}"))
+            commit = self._checks.last_commit()
+            ((text,),) = writer.read("OPTIONAL MATCH (marker:Graphmir) RETURN marker.digests")
+            digests = json.loads(text or "{}")
+            draft = self._this_thread.draft = Draft(writer.read, digests)
             try:
                 is_old = read_state(writer.read).format < FORMAT
                 if is_old:
@@ -164,22 +176,42 @@ class GraphStore:
                 raise _differs(plan.lost_nodes)
             if not dry_run:
                 writer.commit(draft, plan, in_batches)
+                if commit is not None and draft.shelf.held and not is_old:
+                    new_parts = {(part,) for part in draft.digests.keys() - digests.keys()}
+                    afterwards[commit + 1] = self._checks.known(commit) | new_parts
             return result, plan
+
+        # Our own write keeps right what was right. That is known only if it is the very next commit.
+        afterwards: dict[int, set[Fact]] = {}
 
         heap = self._heap
         if not self._has_schema:
             self._create_schema()
         try:
-            return self._connection.transact(partial(locked, False), write=True)
+            outcome = self._connection.transact(partial(locked, False), write=True)
         except DatabaseError as error:
             # The estimate was too low, or other work had part of the heap.
             if not (isinstance(error.__cause__, Exception) and wants_heap(error.__cause__)):
                 raise
-        return self._connection.transact(partial(locked, True), write=True)
+            return self._connection.transact(partial(locked, True), write=True)
+        if afterwards:
+            self._checks.note(*afterwards.popitem())
+        return outcome
 
-    def _has_source_nodes(self, digests: Digests) -> bool:
+    def _graph_has(self, name: str, table: pd.DataFrame, parts: list[str], commit: int | None) -> bool:
+        """Whether the edges of these parts are the rows of `table`, which was read after `commit`."""
+        known = self._checks.known(commit)
+        facts = {(part, name, column) for part in parts if (part,) not in known for column in table}
+        if facts <= known:
+            return True
+        sources = [TABLES[name].kind if part == VOCABULARY else part for part in parts]
+        if is_whole := graph_has(self._read, name, table, sources):
+            self._checks.note(commit, facts)
+        return is_whole
+
+    def _has_source_nodes(self, wanted: Iterable[str]) -> bool:
         (names,) = self._read("MATCH (n:Source) RETURN collect(toStringOrNull(n.name))")[0]
-        return digests.keys() <= {VOCABULARY, *names}
+        return {VOCABULARY, *names}.issuperset(wanted)
 
     def _refuse_differences(self, parts: dict[str, list[str]]) -> None:
         """Look again under the lock, where no write can pass for a difference."""

@@ -97,7 +97,9 @@ class Wanted:
                     yield EdgeSet(link, {"run": name}, before, after)
 
     def _both(self, owner: str, table: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-        states = [(shelf.small if owner == CATALOGUE else shelf.get)(owner, table) for shelf in self._shelves]
+        may_differ = any(shelf.has_its_own(owner) for shelf in self._shelves)
+        shelves = self._shelves if may_differ else self._shelves[:1]
+        states = [(shelf.small if owner == CATALOGUE else shelf.get)(owner, table) for shelf in shelves]
         return states[0], states[-1]
 
     def _part_edges(self, name: str, table: str) -> Iterator[EdgeSet]:

@@ -4,10 +4,9 @@ import pandas as pd
 
 from graphmir.loaders.names import Vocabulary
 from graphmir.loaders.names.gene_nodes import KINDS
-from graphmir.loaders.names.match import among
 from graphmir.loaders.names.naming import counted
 from graphmir.model.cohort import GENE_ASSAYS
-from graphmir.model.schema import TEXT
+from graphmir.model.schema import TEXT, among
 
 # A file of all genes is about a quarter lncRNAs. A file of mRNAs has a few, where annotations disagree.
 WHOLE_TRANSCRIPTOME = 0.1

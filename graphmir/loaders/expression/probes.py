@@ -8,10 +8,9 @@ from pathlib import Path
 import pandas as pd
 
 from graphmir.loaders.expression.expression import Expression
-from graphmir.loaders.names.match import among
 from graphmir.loaders.table import is_missing, read_table
 from graphmir.model.errors import InputError
-from graphmir.model.schema import TEXT
+from graphmir.model.schema import TEXT, among
 
 COLUMNS = {
     "probe": ("id", "id ref", "probe id", "probe set id", "probeset id", "probe name"),

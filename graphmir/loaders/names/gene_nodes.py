@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from graphmir.loaders.names.match import among
 from graphmir.model.dataset import Dataset
-from graphmir.model.schema import TEXT, TEXTS
+from graphmir.model.schema import TEXT, TEXTS, among
 
 # Where two tables give an Ensembl id different symbols, the earlier layout names the gene.
 LAYOUTS = ("hgnc", "gtf", "table", "probemap")

@@ -3,9 +3,6 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 from rapidfuzz import fuzz, process, utils
 
 
@@ -57,9 +54,3 @@ def unambiguous(pairs: Iterable[tuple[str, str]]) -> dict[str, str | None]:
         if index.setdefault(key, value) != value:
             index[key] = None
     return index
-
-
-def among(cells: pd.Series, values: pd.Series | pd.Index) -> pd.Series:
-    """`cells.isin(values)` for text, without pandas' loop in Python over `values`."""
-    texts, known = (pa.array(part, pa.large_string(), from_pandas=True) for part in (cells, values))
-    return pd.Series(pc.is_in(texts, known, skip_nulls=True).to_numpy(zero_copy_only=False), cells.index)

@@ -4,8 +4,8 @@ from collections import defaultdict
 
 import pandas as pd
 
-from graphmir.loaders.names.match import among
 from graphmir.model.dataset import Dataset
+from graphmir.model.schema import among
 
 # Where two files name an accession differently, the lower rank is believed, and then the later release.
 # "former" is any other name that it has had.

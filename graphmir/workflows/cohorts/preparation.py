@@ -17,6 +17,7 @@ from graphmir.analytics.networks.sample_networks import Networks
 from graphmir.analytics.networks.significance import EdgeTest
 from graphmir.model.cohort import Cohort, paired_patients
 from graphmir.model.errors import AnalysisError, InputError
+from graphmir.model.schema import among
 from graphmir.workflows.cohorts.settings import Settings
 from graphmir.workflows.core.inputs import Inputs
 from graphmir.workflows.core.targets import targets_of
@@ -83,7 +84,7 @@ def _loaded_networks(
     only_targets = bool(settings.evidence or settings.source)
     targets = chosen_targets(inputs, settings, required=only_targets)
     genes = inputs.table("genes", ["name", "kind"])
-    is_long = targets["gene"].isin(genes.loc[genes["kind"] == "lncrna", "name"])
+    is_long = among(targets["gene"], genes.loc[genes["kind"] == "lncrna", "name"])
     targets = targets.assign(network=is_long.map({False: "mrna", True: "lncrna"}).astype("str"))
     return targets, LoadedNetworks(cohort, targets, test, only_targets=only_targets)
 

@@ -12,6 +12,7 @@ from graphmir.model.cohort import Groups
 from graphmir.model.errors import AnalysisError
 from graphmir.model.progress import log
 from graphmir.model.results import Run
+from graphmir.model.schema import among
 from graphmir.workflows.cohorts.contrast import in_tissue_words, key_of
 from graphmir.workflows.cohorts.network_run import DEFAULTS, analyse, conclude_networks
 from graphmir.workflows.cohorts.preparation import prepared
@@ -59,7 +60,7 @@ class NetworksResult:
         """
         if not self.only_significant:
             return self.pairs
-        return self.pairs[self.pairs["gene"].isin(self.pairs.loc[self.pairs["score"] > 0, "gene"])]
+        return self.pairs[among(self.pairs["gene"], self.pairs.loc[self.pairs["score"] > 0, "gene"])]
 
 
 def stored_networks(session: Session, inputs: Inputs, cohort: str, groups: Groups) -> NetworksResult:

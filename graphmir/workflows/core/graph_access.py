@@ -31,7 +31,12 @@ def open_connection(workspace: Path) -> Connection:
 
 def open_store(connection: Connection, workspace: Path) -> "GraphStore":
     """The store on that connection."""
+    from graphmir.graph.server.managed import ManagedServer
+    from graphmir.graph.storage.checks import Checks
     from graphmir.graph.storage.store import GraphStore
     from graphmir.workflows.upkeep.rescue import save_properties
 
-    return GraphStore(connection, partial(save_properties, workspace / "removed"))
+    checks = Checks(
+        connection, ManagedServer(workspace).checks_file if connection.address.browser_url else None
+    )
+    return GraphStore(connection, partial(save_properties, workspace / "removed"), checks)
