@@ -6,9 +6,14 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/graphmir demo
 
+ifdef SLOW
 test: .venv/installed-dev .venv-notebook/installed
 	$(BIN)/pytest -n 2 --dist loadfile
 	.venv-notebook/bin/pytest tests/notebook/test_notebook.py
+else
+test: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
+endif
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.drawings import click_node, drawn, overlaps, saved
 from tests.small_network import MARKUP
 
+pytestmark = pytest.mark.slow
+
 DARK, ARM, DISEASE = "hsa-mir-90007", "hsa-miR-90007-5p", "Widget Neoplasms"
 PATHWAY = "Widget growth signalling"
 

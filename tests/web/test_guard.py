@@ -12,6 +12,8 @@ from graphmir.graph.connection import Connection
 from graphmir.model.errors import InputError
 from graphmir.web.server import serve
 
+pytestmark = pytest.mark.slow
+
 
 def test_it_listens_on_loopback_alone_and_names_a_taken_port(server, session):
     port = urlsplit(server.origin).port

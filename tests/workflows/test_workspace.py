@@ -34,6 +34,7 @@ def test_py2neo_is_signed_in(graph, workspace):
         assert len(opened.py2neo().relationships.match(r_type="ASSOCIATED_WITH")) == len(PAIRS)
 
 
+@pytest.mark.slow
 def test_a_cluster_of_two_workers_gives_the_same_results(tmp_path):
     def results():
         session = planted.session_with(

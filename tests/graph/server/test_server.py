@@ -23,6 +23,8 @@ from graphmir.workflows.core.session import Session
 from graphmir.workflows.loading.load import load
 from tests.graphs import snapshot
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", autouse=True)
 def own_server_only():

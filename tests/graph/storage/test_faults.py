@@ -28,6 +28,8 @@ from graphmir.workflows.core.session import Session
 from graphmir.workflows.loading.load import load, unload
 from graphmir.workflows.prediction.predict import predict
 
+pytestmark = pytest.mark.slow
+
 ACTIONS = ("load", "unload", "predict")
 VICTIMS = ("client", "ctrl-c", "server")
 # The first three cover each action and each victim once; the first nine, every combination.

@@ -66,6 +66,7 @@ def test_batches_write_what_one_transaction_does(graph):
         assert build() == expected
 
 
+@pytest.mark.slow
 def test_a_write_cut_at_any_batch_is_finished_or_undone(graph):
     def reset():
         load(graph, "targets", OLD, replace=True)

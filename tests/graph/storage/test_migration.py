@@ -14,6 +14,8 @@ from tests.graph.storage.format_1.make_graph import GRAPH, load_study
 from tests.graphs import snapshot
 from tests.small_graph import cypher, in_batches
 
+pytestmark = pytest.mark.slow
+
 RESULTS = (
     "MATCH (a)-[r]->(b) WHERE r.run IS NOT NULL OR r:IN_PAIR RETURN a.name, type(r), b.name, properties(r)"
 )

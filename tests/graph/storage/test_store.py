@@ -23,6 +23,7 @@ def steps(tmp_path_factory):
     return loads(simulate_study(tmp_path_factory.mktemp("study")).file.parent)
 
 
+@pytest.mark.slow
 def test_any_order_gives_one_graph_and_unloading_leaves_nothing(graph, memory, steps, monkeypatch):
     # An untouched graph must pass the quick check, and never need the slow one.
     monkeypatch.delattr(GraphStore, "_refuse_differences")

@@ -23,6 +23,8 @@ from graphmir.workflows.loading.load import load
 from tests.browsing import chromium, tab  # noqa: F401
 from tests.small_network import MARKUP
 
+pytestmark = pytest.mark.slow
+
 PATIENCE = 120_000
 
 

@@ -3,11 +3,14 @@
 import re
 from dataclasses import replace
 
+import pytest
+
 from graphmir.graph.server import java
 from graphmir.workflows.studies import demo
 from graphmir.workflows.studies.simulation.recovery import recovery
 
 
+@pytest.mark.slow
 def test_without_java_it_says_why_and_still_finds_only_what_was_planted(cli, tmp_path, monkeypatch):
     monkeypatch.delenv("NEO4J_URI", raising=False)
     monkeypatch.setattr(java, "SUPPORTED_VERSIONS", [])

@@ -17,6 +17,8 @@ from tests import planted, publications
 from tests.publications import CLINICAL, ENCORI, GDC, HMDD, MIRBASE, MIRTARBASE, TARGETSCAN
 from tests.serving import serving
 
+pytestmark = pytest.mark.slow
+
 PUBLISHED = publications.published(BRCA=8, LUAD=12, OV=0)
 SOURCES = {
     "mirbase",

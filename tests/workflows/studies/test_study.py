@@ -18,6 +18,7 @@ LOAD = '[[load]]\nkind = "associations"\nfiles = "pairs*.tsv"\n'
 PREDICT = '[[analysis]]\ncommand = "predict"\ndisease = "D0"\n'
 
 
+@pytest.mark.slow
 def test_the_papers_study_gives_the_same_with_and_without_a_database(
     data, real, graph, cli, tmp_path, monkeypatch
 ):
