@@ -33,6 +33,14 @@ class Networks(ABC):
     # Whether samples are set against normals, so that the share of tumours with a pair means something.
     has_scores = True
 
+    def _describe(self, cohort: PairedCohort, test: EdgeTest) -> None:
+        """For a method that computes its networks from this expression."""
+        self.expression, self.test = cohort, test
+        self.name = cohort.name
+        self.samples = cohort.samples
+        self.pairs = cohort.pairs
+        self.notes = cohort.notes
+
     @property
     def groups(self) -> Groups:
         return self.expression.groups if self.expression else Groups()

@@ -24,9 +24,10 @@ def fetch(
     """Download sources from their publishers, write a study file for those that arrived, and return its path.
 
     `names` are mirbase, mesh, genes, hmdd, mirtarbase, mirtarbase-strong, targetscan, lncrna-targets,
-    reactome and TCGA cohorts such as LUAD. Cohorts alone bring the other sources too; no name means BRCA.
-    Files in `cache` are downloaded again only with `refresh`. It fails only if nothing arrives. A study file
-    that was edited, or is of other sources, is never overwritten.
+    reactome, transmir, orthologs and TCGA cohorts such as LUAD. Cohorts alone bring the other sources too,
+    but for transmir and orthologs; no name means BRCA. Files in `cache` are downloaded again only with
+    `refresh`. It fails only if nothing arrives. A study file that was edited, or is of other sources, is
+    never overwritten.
     """
     root = Path(cache or platformdirs.user_cache_path("graphmir") / "downloads").expanduser().resolve()
     arrivals = []

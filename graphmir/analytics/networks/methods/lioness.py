@@ -38,11 +38,7 @@ class LeaveOneOut(Networks):
     has_scores = False
 
     def __init__(self, cohort: PairedCohort, test: EdgeTest) -> None:
-        self.expression, self.test = cohort, test
-        self.name = cohort.name
-        self.samples = cohort.samples
-        self.pairs = cohort.pairs
-        self.notes = cohort.notes
+        self._describe(cohort, test)
         self.tumours, self._others = np.arange(len(cohort.samples)), len(cohort.samples) - 1
         self.r = cohort.correlations(self.tumours)
         self._mean, self._scale = np.empty((2, len(cohort.values)))

@@ -20,11 +20,7 @@ class AgainstNormals(Networks):
     """A tumour is scored against the normals, and a normal against the other normals."""
 
     def __init__(self, cohort: PairedCohort, test: EdgeTest) -> None:
-        self.expression, self.test = cohort, test
-        self.name = cohort.name
-        self.samples = cohort.samples
-        self.pairs = cohort.pairs
-        self.notes = cohort.notes
+        self._describe(cohort, test)
         self.tumours, self._normals = np.flatnonzero(~cohort.is_normal), np.flatnonzero(cohort.is_normal)
         self.reference_size = len(self._normals)
         self._reference = Reference.fit(cohort.values, *cohort.ends, self._normals)
