@@ -53,6 +53,14 @@ def paper_size(tumours=755) -> tuple[Cohort, pd.DataFrame]:
     return simulate(87, tumours, mirnas=1071, mrnas=20_530, lncrnas=12_727, pairs=310_697, shift=1.4)
 
 
+def gene_sets(genes: pd.Series) -> pd.DataFrame:
+    """1,500 pathways of 60 random genes."""
+    random = np.random.default_rng(0)
+    members = np.concatenate([random.choice(len(genes), 60, replace=False) for _ in range(1_500)])
+    pathways = [f"Pathway {row // 60}" for row in range(len(members))]
+    return pd.DataFrame({"pathway": pathways, "gene": genes.to_numpy()[members]}, dtype="str")
+
+
 def couple(
     cohort: Cohort,
     targets: pd.DataFrame,

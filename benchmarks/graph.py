@@ -2,7 +2,8 @@
 
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import neo4j
@@ -54,9 +55,10 @@ def _pull(workspace: Workspace) -> Iterator[Row]:
         return workspace.table("targets", _COLUMNS)
 
     assert theirs().sort_values(_COLUMNS, ignore_index=True).equals(ours())
-    yield Row(
-        "Pull the targets into arrays", "The driver's `to_df`", seconds(ours, 5), seconds(theirs, 2), 20
-    )
+    their_time = seconds(theirs, 2)
+    for when, before in _occasions(workspace).items():
+        job = f"Pull the targets into arrays, {when}"
+        yield Row(job, "The driver's `to_df`", seconds(ours, 5, before), their_time, 20)
 
 
 def _reload(workspace: Workspace, file: Path) -> Iterator[Row]:
@@ -69,7 +71,17 @@ def _reload(workspace: Workspace, file: Path) -> Iterator[Row]:
 
     for interface, work in (("Python", in_python), ("command line", by_command)):
         first = seconds(work, 1, before=lambda: workspace.unload("mirtarbase"))
-        yield Row(f"Load an unchanged file again ({interface})", "Its first load", seconds(work), first, 10)
+        for when, before in _occasions(workspace).items():
+            job = f"Load an unchanged file ({interface}), {when}"
+            yield Row(job, "Its first load", seconds(work, 3, before), first, 10)
+
+
+def _occasions(workspace: Workspace) -> dict[str, Callable[[], object] | None]:
+    """Edges are compared with what was loaded only if somebody else has committed since the last time."""
+    return {
+        "after a write in Cypher": partial(workspace.query, "CREATE (:Note)", write=True),
+        "with none since": None,
+    }
 
 
 def _write(workspace: Workspace) -> Iterator[Row]:

@@ -28,12 +28,14 @@ def _genes(numbers: np.ndarray) -> pd.Series:
     return "GENE" + pd.Series(numbers).astype("str")
 
 
+def random_targets(edges: int) -> pd.DataFrame:
+    cells = np.random.default_rng(0).choice(_MIRNAS * _GENES, edges, replace=False)
+    return pd.DataFrame({"miRNA": _mirnas(cells // _GENES), "Target": _genes(cells % _GENES)})
+
+
 def _load_targets(factor: int, scratch: Path) -> Callable[[], object]:
-    cells = np.random.default_rng(0).choice(_MIRNAS * _GENES, 380_000 * factor, replace=False)
     file = scratch / "targets.csv"
-    pd.DataFrame({"miRNA": _mirnas(cells // _GENES), "Target": _genes(cells % _GENES)}).to_csv(
-        file, index=False
-    )
+    random_targets(380_000 * factor).to_csv(file, index=False)
     workspace = _workspace(scratch)
     return lambda: (workspace.load("targets", file), workspace.table("targets", ["mirna", "mature", "gene"]))
 

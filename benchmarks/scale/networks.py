@@ -1,7 +1,9 @@
 """Networks at the paper's size, and with 7,550 tumours."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from benchmarks.cohorts import paper_size, session_of
 from graphmir.analytics.networks.delta_pcc import Reference
@@ -19,15 +21,20 @@ def _scores(factor: int, scratch: Path) -> Callable[[], object]:
     )
 
 
-def _networks(factor: int, scratch: Path, out: Path | None = None) -> Callable[[], object]:
+def _networks(factor: int, scratch: Path, **options: Any) -> Callable[[], object]:
     cohort, targets = paper_size(_TUMOURS * factor)
     session = session_of(cohort, targets=targets)
-    return lambda: networks(session, cohort.name, out=out)
+    return lambda: networks(session, cohort.name, **options)
 
 
 def _networks_saved(factor: int, scratch: Path) -> Callable[[], object]:
     """The file takes about 1 GB for each 755 tumours."""
-    return _networks(factor, scratch, scratch / "networks.parquet")
+    return _networks(factor, scratch, out=scratch / "networks.parquet")
 
 
-JOBS = {"ΔPCC scores": _scores, "networks": _networks, "networks --out": _networks_saved}
+JOBS = {
+    "ΔPCC scores": _scores,
+    "networks": _networks,
+    "networks --out": _networks_saved,
+    "networks --method lioness": partial(_networks, method="lioness"),
+}
