@@ -122,14 +122,11 @@ def performance(margins: pd.DataFrame, samples: pd.DataFrame) -> tuple[pd.DataFr
     return pd.DataFrame(rows), pd.concat(curves, ignore_index=True)
 
 
-def edges_against_nodes(margins: pd.DataFrame, samples: pd.DataFrame, folds: int, seed: int) -> pd.DataFrame:
+def edges_against_nodes(margins: pd.DataFrame, samples: pd.DataFrame, seed: int) -> pd.DataFrame:
     """The mean AUC of the `edges` and of the `nodes` over all their models, for the top and the bottom sets.
 
-    `low` and `high` are a 95% interval of the `difference`, from resampling patients. That takes their scores
-    to be independent, though the folds train on one another, so it is widened by Nadeau and Bengio's factor.
-    Empty without both sorts.
+    `low` and `high` bound 95% of the `difference` when patients are resampled. Empty without both sorts.
     """
-    widening = np.sqrt(1 + folds / (folds - 1))
     is_edge = margins.columns.get_level_values("kind").isin(list(EDGE_KINDS))
     ends = margins.columns.get_level_values("features").str.split().str[0]
     tumour = (samples["tissue"] == TUMOUR).to_numpy()
@@ -147,9 +144,9 @@ def edges_against_nodes(margins: pd.DataFrame, samples: pd.DataFrame, folds: int
     rows = []
     for end in ends.unique() if 0 < is_edge.sum() < len(is_edge) else []:
         edges, nodes = mean_auc((ends == end) & is_edge), mean_auc((ends == end) & ~is_edge)
-        difference = edges[0] - nodes[0]
-        margin = np.quantile(edges - nodes, [0.025, 0.975]) - difference
-        rows.append((end, edges[0], nodes[0], difference, *(difference + widening * margin)))
+        rows.append(
+            (end, edges[0], nodes[0], edges[0] - nodes[0], *np.quantile(edges - nodes, [0.025, 0.975]))
+        )
     return pd.DataFrame(rows, columns=["features", "edges", "nodes", "difference", "low", "high"])
 
 

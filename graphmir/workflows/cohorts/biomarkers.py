@@ -58,7 +58,7 @@ def biomarkers(
     prepared = validation.prepare_folds(loaded, targets, test, folds, seed)
     margins = validation.held_out_margins(prepared)
     table, curves = validation.performance(margins, loaded.samples)
-    contest = validation.edges_against_nodes(margins, loaded.samples, folds, seed)
+    contest = validation.edges_against_nodes(margins, loaded.samples, seed)
     chosen = validation.chosen_features(prepared)
 
     findings = [

@@ -87,7 +87,7 @@ def test_recognising_the_batch_earns_nothing_and_the_better_sort_wins():
     margins = pd.DataFrame({(kind, "top 1", "svm"): score - 0.5 for kind, score in scores.items()})
     margins = margins.rename_axis(columns=validation.MODEL)
     assert validation.performance(margins, samples)[0]["auc"].tolist() == pytest.approx([0.5, 1])
-    contest = validation.edges_against_nodes(margins, samples, folds=10, seed=0).iloc[0]
+    contest = validation.edges_against_nodes(margins, samples, seed=0).iloc[0]
     assert (contest["edges"], contest["nodes"]) == pytest.approx((1, 0.5))
     assert 0 < contest["low"] < 0.5 < contest["high"]
 
