@@ -32,7 +32,7 @@ def library_queries(session: Session) -> Iterator[Row]:
 
 
 def measure(data: Path, scratch: Path) -> Iterator[Row]:
-    with graphmir.open(scratch, figures=False) as workspace:
+    with graphmir.open(scratch) as workspace:
         try:
             load_knowledge(workspace, data)
             for name, folder in (("BRCA", "BRCA72"), ("KIRC", "KIRC")):

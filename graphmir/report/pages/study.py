@@ -21,6 +21,8 @@ from graphmir.report.pages.wording import TOPICS, WORKING_TABLES, Topic
 
 # Twice the width at which a figure is usually shown, so that it stays sharp and the page can be mailed.
 _WIDEST_PICTURE = 1500
+# A smaller figure goes in as it is, since packing it anew takes longer than its bytes are worth.
+_LARGEST_PNG = 200_000
 _MIRNA = re.compile(r"\b([a-z]{3,4}-(?:mi[rR]|let|lin)-[\w-]*\w)")
 
 
@@ -108,10 +110,14 @@ def study_page(
 
 
 def _figure(picture: Picture) -> Figure:
-    image = Image.open(io.BytesIO(picture.png)).convert("RGB")
-    width, height = image.size
-    image.thumbnail((_WIDEST_PICTURE, 2 * _WIDEST_PICTURE))
-    packed = io.BytesIO()
-    image.save(packed, "WEBP", quality=75, method=2)
-    inline = "data:image/webp;base64," + base64.b64encode(packed.getvalue()).decode()
-    return Figure(picture.caption, inline, width // 2, height // 2)
+    image = Image.open(io.BytesIO(picture.png))
+    kind, content = ("png", picture.png) if len(picture.png) <= _LARGEST_PNG else ("webp", _shrunk(image))
+    inline = f"data:image/{kind};base64,{base64.b64encode(content).decode()}"
+    return Figure(picture.caption, inline, image.width // 2, image.height // 2)
+
+
+def _shrunk(image: Image.Image) -> bytes:
+    image, packed = image.convert("RGB"), io.BytesIO()
+    image.thumbnail((_WIDEST_PICTURE, 2 * _WIDEST_PICTURE), Image.Resampling.HAMMING)
+    image.save(packed, "WEBP", quality=75, method=0)
+    return packed.getvalue()

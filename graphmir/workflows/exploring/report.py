@@ -1,6 +1,8 @@
 """One self-contained page of what was loaded and found."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 import pandas as pd
@@ -27,15 +29,14 @@ def write_report(session: Session, path: Path, left_out: Sequence[str] = ()) -> 
 
     store, inputs = session.store, session.inputs()
     records, identifiers = store.runs(), _identifiers(store)
-    sections = []
-    with progress("Writing the report", len(records)) as advance:
-        for name, record in records.items():
-            sections.append(section(store.run(name), record, identifiers))
-            advance(1)
-    data = [
-        page_table("Why rows were skipped", _skipped(store), {}),
-        page_table("The best-documented known disease links", _documented(store), identifiers),
-    ]
+    # Reading tables and packing figures leave the interpreter free for another thread.
+    with ThreadPoolExecutor(2) as threads, progress("Writing the report"):
+        under_way = threads.map(lambda name: section(store.run(name), records[name], identifiers), records)
+        data = [
+            page_table("Why rows were skipped", _skipped(store), {}),
+            page_table("The best-documented known disease links", _documented(store), identifiers),
+        ]
+        sections = list(under_way)
     page = study_page(sections, list(store.sources().values()), store.cohort_names(), data, left_out)
     inputs.check()
     with whole_file(path) as partial:
@@ -70,6 +71,8 @@ def _skipped(store: Store) -> pd.DataFrame:
 def _documented(store: Store) -> pd.DataFrame:
     """Known pairs that cite papers, those with most first."""
     cited = store.table("associations", ["mirna", "disease", "pmids"]).explode("pmids").dropna()
-    cited = cited.astype({"pmids": object}).drop_duplicates().sort_values("pmids", ascending=False)
-    pairs = cited.groupby(["mirna", "disease"])["pmids"].agg(papers="size", pmids=list).reset_index()
+    cited = cited.drop_duplicates().sort_values(["mirna", "disease", "pmids"], ascending=[True, True, False])
+    pairs = cited.groupby(["mirna", "disease"]).size().reset_index(name="papers")
+    pmids, ends = cited["pmids"].tolist(), pairs["papers"].cumsum().tolist()
+    pairs["pmids"] = pd.Series([pmids[start:end] for start, end in pairwise([0, *ends])], dtype=object)
     return pairs.sort_values("papers", ascending=False, kind="stable")
