@@ -5,9 +5,13 @@ Purity, cell mix and library quality move thousands of genes together, and most 
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import eigh
 from scipy.special import ndtri
 
 from graphmir.analytics.arrays import Indices, Singles, row_blocks
+
+# The time grows with the cube of the samples, and so many show the broad factors well enough.
+_MOST_DAMPED_TOGETHER = 1_500
 
 
 def normal_scores(values: Singles, groups: Indices) -> Singles:
@@ -23,15 +27,28 @@ def normal_scores(values: Singles, groups: Indices) -> Singles:
     return scores
 
 
-def damping(genes: Singles) -> Singles:
+def damped(mirnas: Singles, genes: Singles) -> tuple[Singles, Singles]:
+    """Both as rows whose products are correlations with the genes' factors damped."""
+    mirnas, genes = unit_rows(mirnas), unit_rows(genes)
+    size = genes.shape[1]
+    for members in np.array_split(np.arange(size), -(-size // _MOST_DAMPED_TOGETHER)):
+        part = slice(members[0], members[-1] + 1)
+        shrink = _damping(genes[:, part])
+        mirnas[:, part], genes[:, part] = mirnas[:, part] @ shrink, genes[:, part] @ shrink
+    return unit_rows(mirnas), unit_rows(genes)
+
+
+def _damping(genes: Singles) -> Singles:
     """The samples x samples matrix that shrinks each of the genes' factors by its strength."""
-    strengths, factors = np.linalg.eigh((genes.T @ genes).astype(float))
+    strengths, factors = eigh(genes.T @ genes, driver="evd", overwrite_a=True)
     # With more samples than genes, the strengths past the genes' number are all 0.
     typical = np.median(strengths[-min(genes.shape) :].clip(1e-6))
-    return ((factors / np.sqrt(strengths.clip(0) + typical)) @ factors.T).astype(np.float32)
+    factors /= (strengths.clip(0) + typical) ** 0.25
+    return factors @ factors.T
 
 
 def unit_rows(values: Singles) -> Singles:
     """Each row centred and at length 1, so that products of rows are correlations. A constant row is 0."""
     centred = values - values.mean(axis=1, keepdims=True)
-    return centred / np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-9)
+    centred /= np.sqrt(np.vecdot(centred, centred)).clip(1e-9)[:, None]
+    return centred

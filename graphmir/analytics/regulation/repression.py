@@ -13,7 +13,7 @@ from graphmir.analytics.expression.batches import remove_batches
 from graphmir.analytics.expression.detection import is_expressed_in_either
 from graphmir.analytics.multiple_testing import false_discovery_rates
 from graphmir.analytics.networks.pairs import link_targets
-from graphmir.analytics.regulation.damping import damping, normal_scores, unit_rows
+from graphmir.analytics.regulation.damping import damped, normal_scores
 from graphmir.analytics.regulation.target_vectors import FEWEST_TARGETS, target_vectors, target_weights
 from graphmir.model.cohort import Assay, Cohort
 from graphmir.model.errors import AnalysisError
@@ -71,15 +71,14 @@ class Repression:
 
     def damped(self, samples: Indices | slice = slice(None)) -> tuple[Singles, Singles]:
         """The miRNAs and the genes in these samples, as rows whose products are damped correlations."""
-        mirnas, genes = unit_rows(self.mirnas[:, samples]), unit_rows(self.genes[:, samples])
-        shrink = damping(genes)
-        return unit_rows(mirnas @ shrink), unit_rows(genes @ shrink)
+        return damped(self.mirnas[:, samples], self.genes[:, samples])
 
     def z(self, mirnas: Singles, genes: Singles) -> Floats:
         """Each tested miRNA's z, from `damped`. Negative is repression."""
         centred = genes - genes.mean(axis=0)
-        # The spread of each miRNA's correlations over all the genes, without computing them.
-        spread = np.sqrt(np.vecdot(mirnas @ (centred.T @ centred), mirnas).clip(1e-12) / len(genes))
+        # The spread of each miRNA's correlations over all the genes. With few samples, none is computed.
+        squares = np.vecdot(np.linalg.multi_dot([mirnas, centred.T, centred]), mirnas)
+        spread = np.sqrt(squares.clip(1e-12) / len(genes))
         leanings = ((self.vectors @ centred) @ mirnas.T / spread).astype(float)
         own = leanings[np.arange(len(leanings)), self.tested.index]
         others = max(len(mirnas) - 1, 1)
@@ -93,14 +92,16 @@ class Repression:
 
     def correlations(self, mirnas: Iterable[str]) -> pd.DataFrame:
         """`mirna r weight`: these miRNAs' damped correlations with every gene. Only targets have a weight."""
-        damped, genes = self.damped()
+        regulators, genes = self.damped()
         by_abundance = self.tested.sort_values("abundance", ascending=False)
         parts = []
         for name in mirnas:
             is_named = (by_abundance["mirna"] == name) | (by_abundance["node"] == name)
             for row in by_abundance.index[is_named][:1]:
                 weights = self.weights[self.weights["first"] == row].set_index("second")["weight"]
-                parts.append(pd.DataFrame({"mirna": name, "r": genes @ damped[row]}).assign(weight=weights))
+                parts.append(
+                    pd.DataFrame({"mirna": name, "r": genes @ regulators[row]}).assign(weight=weights)
+                )
         return pd.concat(parts) if parts else pd.DataFrame(columns=["mirna", "r", "weight"], dtype=float)
 
     def table(self) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from graphmir.analytics.arrays import Floats, Indices, Mask, Singles, row_blocks
 from graphmir.analytics.expression.batches import remove_batches
 from graphmir.analytics.expression.detection import is_expressed_in_either
 from graphmir.analytics.networks.pairs import link_targets
-from graphmir.analytics.regulation.damping import damping, normal_scores, unit_rows
+from graphmir.analytics.regulation.damping import damped, normal_scores, unit_rows
 from graphmir.analytics.regulation.repression import FEWEST_SAMPLES, MOST_ABUNDANT
 from graphmir.model.cohort import Cohort
 from graphmir.model.errors import AnalysisError
@@ -200,10 +200,10 @@ def anticorrelation_p(
     miRNA follows a factor that damping left, and is correlated with any gene.
     """
     groups = is_normal.astype(np.intp)
-    own = unit_rows(normal_scores(mirnas.values, groups))
-    others = unit_rows(normal_scores(np.vstack([lncrnas.values, genes.values]), groups))
-    shrink = damping(others)
-    r = unit_rows(own @ shrink) @ unit_rows(others @ shrink).T
+    own, others = damped(
+        normal_scores(mirnas.values, groups), normal_scores(np.vstack([lncrnas.values, genes.values]), groups)
+    )
+    r = own @ others.T
     z = np.arctanh(r.clip(-0.9999, 0.9999)) * np.float32(np.sqrt(len(groups) - len(set(groups)) - 2))
     if len(others) >= _FEWEST_FOR_SPREAD:
         z /= (np.median(np.abs(z), axis=1, keepdims=True) / _MEDIAN_OF_ABS_NORMAL).clip(1)
