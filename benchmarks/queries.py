@@ -43,7 +43,7 @@ def measure(data: Path, scratch: Path) -> Iterator[Row]:
             workspace.predict()
             yield from library_queries(workspace)
             yield from explorer_answers(workspace.folder)
-            yield from list_rows(workspace, data)
             yield from on_the_full_graph(workspace.folder)
+            yield from list_rows(workspace, data)
         finally:
             workspace.db_stop()

@@ -10,6 +10,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import psutil
+from joblib.externals.loky import get_reusable_executor
 
 import benchmarks.scale
 from graphmir.graph.server.managed import ManagedServer
@@ -32,8 +33,11 @@ def _measure(module: str, job: str, factor: int, scratch: Path) -> str:
     threading.Thread(target=watch, daemon=True).start()
     start = time.perf_counter()
     work()
+    seconds = time.perf_counter() - start
     done.set()
-    return f"{time.perf_counter() - start:.1f} s, {max(sizes) / 1e9:.2f} GB"
+    # This process would wait five minutes for joblib's idle workers.
+    get_reusable_executor().shutdown(kill_workers=True)
+    return f"{seconds:.1f} s, {max(sizes) / 1e9:.2f} GB"
 
 
 def _in_a_fresh_process(module: str, job: str, factor: int) -> str:
