@@ -74,6 +74,8 @@ def java_options(heap: int) -> list[str]:
         # The default collector takes a fifth of a large write. This one is slow while its heap is growing.
         "-XX:+UseParallelGC",
         "-XX:InitialRAMPercentage=25",
+        # Neo4j refuses transactions past 70% of the heap, so the old generation must hold more than that.
+        "-XX:NewRatio=5",
         # Neo4j's classes take 130 MB, and each growth of their space would cost a full collection.
         "-XX:MetaspaceSize=256m",
         # What outlives one collection is mostly a transaction's, and would be copied again and again.

@@ -196,7 +196,7 @@ def test_a_full_disk_loses_nothing_and_needs_no_repair(server, studies):
 
 def test_work_that_outgrows_its_transaction_goes_on_in_batches(server, monkeypatch):
     # On the smallest heap, Java itself runs out before Neo4j's limit on transactions refuses.
-    server.start(heap="256m")
+    server.start(heap="320m")
     ways, commit = [], journal.Writer.commit
     monkeypatch.setattr(journal, "_SHARE_FOR_ONE_TRANSACTION", 100)
     monkeypatch.setattr(journal.Writer, "commit", lambda *given: (ways.append(given[-1]), commit(*given)))
