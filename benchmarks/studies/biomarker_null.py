@@ -1,15 +1,9 @@
-"""Biomarkers where there are none: BRCA72's normals, split at random into two groups.
+"""Biomarkers where there are none: a cohort's normals, split at random into two groups."""
 
-python -m benchmarks.studies.biomarker_null $GRAPHMIR_DATA
-"""
-
-import sys
 from collections.abc import Iterable
-from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.biomarkers import breast_cohort
 from benchmarks.cohorts import subsample
 from graphmir.analytics.biomarkers.features import FEATURE_SETS
 from graphmir.analytics.biomarkers.validation import held_out_margins, performance, prepare_folds
@@ -27,8 +21,3 @@ def null_aucs(
         margins = held_out_margins(prepare_folds(null, targets, EdgeTest(), folds, split), sets)
         tables.append(performance(margins, null.samples)[0].assign(split=split))
     return pd.concat(tables)
-
-
-if __name__ == "__main__":
-    aucs = null_aucs(*breast_cohort(Path(sys.argv[1])), splits=10)
-    print(aucs.pivot_table("auc", "kind", "classifier", margins=True).round(3))
