@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import tarfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -30,11 +30,10 @@ def on_the_full_graph(workspace: Path) -> Iterator[Row]:
     def graphmir(*arguments: str | Path) -> None:
         _python("-m", "graphmir", "--workspace", workspace, *arguments)
 
-    pandas, unit = (seconds(partial(_python, "-c", f"import {name}"), 5) for name in ("pandas", "neo4j"))
+    pandas = seconds(partial(_python, "-c", "import pandas"), 5)
     yield Row("`graphmir --help`", "`import pandas`", seconds(partial(graphmir, "--help"), 5), pandas, 3)
     for arguments, units in _LOOKUPS.items():
-        taken = seconds(partial(graphmir, *arguments))
-        yield Row(f"`graphmir {' '.join(arguments)}`", "`import neo4j`", taken, unit, 1 / units)
+        yield in_units(f"`graphmir {' '.join(arguments)}`", partial(graphmir, *arguments), units)
 
     numbers = count()
 
@@ -43,7 +42,14 @@ def on_the_full_graph(workspace: Path) -> Iterator[Row]:
         file.write_text("mirna\tgene\nhsa-miR-21-5p\tPTEN\n")
         graphmir("load", "targets", file)
 
-    yield Row("`graphmir load targets` of one row", "`import neo4j`", seconds(load_one_row), unit, 1 / 3)
+    yield in_units("`graphmir load targets` of one row", load_one_row, 3)
+
+
+def in_units(job: str, work: Callable[[], object], most: float) -> Row:
+    """The work and the unit take turns, since a machine's speed drifts."""
+    unit = partial(_python, "-c", "import neo4j")
+    ours, theirs = zip(*((seconds(work, 1), seconds(unit, 1)) for _ in range(5)), strict=True)
+    return Row(job, "`import neo4j`", min(ours), min(theirs), 1 / most)
 
 
 def measure(data: Path, scratch: Path) -> Iterator[Row]:

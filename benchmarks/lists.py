@@ -5,11 +5,14 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from benchmarks.commands import in_units
 from benchmarks.harness import Row, seconds
 from graphmir.analytics.lists.matched_lists import DRAWS
 from graphmir.analytics.lists.relatives import unrelated_groups
@@ -102,8 +105,11 @@ def pathway_row(knowledge: Knowledge, background: pd.Index, chosen: pd.Index) ->
 def command_rows(folder: Path, data: Path, chosen: pd.Index) -> Iterator[Row]:
     """Each run has a new name, so that none reuses a stored result."""
 
-    def python(*words: object) -> None:
-        subprocess.run([sys.executable, *map(str, words)], check=True, capture_output=True)
+    numbers = count()
+
+    def interpret(*given: str | Path) -> None:
+        words = ["interpret", *given, "--name", f"list {next(numbers)}", "--workspace", folder]
+        subprocess.run([sys.executable, "-m", "graphmir", *words], check=True, capture_output=True)
 
     tables = [
         data / "lists/thyroid_GSE63511_edger_mirit.tsv",
@@ -111,21 +117,7 @@ def command_rows(folder: Path, data: Path, chosen: pd.Index) -> Iterator[Row]:
         data / "lists/enrichmir_exampleDEA.tsv",
     ]
     for job, given in {"25 names": [",".join(chosen)], "two tables": tables}.items():
-        ours, theirs = [], []
-        for number in range(5):
-            words = [
-                "-m",
-                "graphmir",
-                "interpret",
-                *given,
-                "--name",
-                f"{job} {number}",
-                "--workspace",
-                folder,
-            ]
-            ours.append(seconds(lambda words=words: python(*words), 1))  # type: ignore[misc]
-            theirs.append(seconds(lambda: python("-c", "import neo4j"), 1))
-        yield Row(f"`graphmir interpret`, {job}", "`import neo4j`", min(ours), min(theirs), 1 / 8)
+        yield in_units(f"`graphmir interpret`, {job}", partial(interpret, *given), 8)
 
 
 def list_rows(workspace: Workspace, data: Path) -> Iterator[Row]:
